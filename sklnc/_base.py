@@ -1,0 +1,68 @@
+"""Behaviour that transformers and estimators share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Self, TypeVar, cast
+
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import Tags
+
+from sklnc._utils import Seed, draw_seed
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def all_or_nothing(fit: Method) -> Method:
+    """Leave an estimator unfitted, not half fitted, when `fit` fails or Ctrl-C stops it."""
+
+    @wraps(fit)
+    def guarded(self: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return fit(self, *args, **kwargs)
+        except BaseException:
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+            raise
+
+    return cast(Method, guarded)
+
+
+def seeded(estimator: Any, random_state: Seed) -> Any:
+    """Clone an estimator, and seed each of its parts that has no seed of its own."""
+    estimator = clone(estimator)
+    unset = [
+        name
+        for name, value in estimator.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    ]
+    return estimator.set_params(**dict.fromkeys(unset, draw_seed(random_state)))
+
+
+class Composite(BaseEstimator):
+    """An estimator with parameters that are estimators, where None stands for a default."""
+
+    def _default_parts(self) -> dict[str, Any]:
+        return {}
+
+    def _part(self, name: str) -> Any:
+        part = getattr(self, name, None)
+        return self._default_parts()[name] if part is None else part
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. ``part__name`` also reaches into a part left at its default."""
+        super().set_params(**{key: value for key, value in params.items() if "__" not in key})
+        nested = {key: value for key, value in params.items() if "__" in key}
+        for name in {key.partition("__")[0] for key in nested} & set(self._default_parts()):
+            setattr(self, name, self._part(name))
+        return super().set_params(**nested)
+
+
+class OnPairs(Composite):
+    """An estimator whose `X` is pairs of names."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.categorical = True
+        tags.target_tags.required = True
+        return tags

@@ -1,0 +1,18 @@
+"""Data sets: `read_*` takes your files, `fetch_*` downloads, and `make_*` simulates."""
+
+from sklnc.datasets._dataset import Dataset
+from sklnc.datasets._fetch import fetch_fu2018, fetch_lncrnadisease, fetch_mndr
+from sklnc.datasets._log import ReadLog
+from sklnc.datasets._read import read_dataset, read_reports
+from sklnc.datasets._synthetic import make_dataset
+
+__all__ = [
+    "Dataset",
+    "ReadLog",
+    "fetch_fu2018",
+    "fetch_lncrnadisease",
+    "fetch_mndr",
+    "make_dataset",
+    "read_dataset",
+    "read_reports",
+]

@@ -1,0 +1,176 @@
+"""Known links with all that goes with them."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, quote
+from sklnc.datasets._limits import check_limit
+from sklnc.datasets._log import ReadLog
+from sklnc.datasets._resolve import Resolver
+from sklnc.graph import Pairs, SideInfo, check_pairs, sort_names
+
+# The pairs to fit on are sampled past this many, keeping at least so many for each link.
+_TRAINING_PAIRS = 2_000_000
+_TRAINING_NEGATIVES = 10
+
+
+@dataclass(repr=False, eq=False)
+class Dataset:
+    """Known links, their evidence and side information.
+
+    Attributes
+    ----------
+    associations : DataFrame
+        One row a known link, with the columns ``lncrna`` and ``disease``.
+    side_info : SideInfo
+        What does not depend on the labels.
+    evidence : DataFrame or None
+        One row a report, with the columns ``lncrna, disease, source, pmid, year``.
+    mirna_evidence : DataFrame or None
+        The papers behind ``side_info.mirna_disease``, as ``mirna, disease, pmid``.
+    name, DESCR : str
+        A short label, and the source, terms and quirks of the data.
+    synthetic : bool
+        Whether the data is simulated.
+    log : ReadLog
+        What reading did to the input.
+    lncrnas, diseases : Index
+        The sorted candidates: every name in the links or the side information, but for those
+        that only a miRNA table or the hierarchy has.
+    """
+
+    associations: pd.DataFrame
+    side_info: SideInfo = field(default_factory=SideInfo)
+    evidence: pd.DataFrame | None = None
+    mirna_evidence: pd.DataFrame | None = None
+    name: str = "unnamed data"
+    DESCR: str = ""
+    synthetic: bool = False
+    log: ReadLog = field(default_factory=ReadLog)
+    resolvers: Mapping[Side, Resolver] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        table = self.associations
+        if isinstance(table, pd.DataFrame) and set(SIDES) <= set(table.columns):
+            table = table[list(SIDES)]
+        if not len(table):
+            raise ValueError("A data set needs at least one link; there are no links.")
+        links = check_pairs(table)
+        self.associations = links.take(links.distinct()).to_frame().astype(str)
+        self.side_info = self.side_info or SideInfo()
+        self.lncrnas, self.diseases = (
+            sort_names([*names, *self.side_info.names(side, via_mirnas=False)])
+            for side, names in zip(SIDES, (links.lncrnas, links.diseases), strict=True)
+        )
+        check_limit("The data", len(self.lncrnas), "lncRNAs")
+        check_limit("The data", len(self.diseases), "diseases")
+
+    def pairs(
+        self, negatives: float | None = None, random_state: Seed = 0
+    ) -> tuple[pd.DataFrame, Array]:
+        """Return links and unknown pairs as `X` and `y`.
+
+        The rows are shuffled, or a default inner `cv` would hold out whole lncRNAs.
+
+        Parameters
+        ----------
+        negatives : float, optional
+            Sample this many unknown pairs for each link. By default all are returned.
+        random_state : int, RandomState or None, default=0
+            Seeds the sample and the order.
+
+        Returns
+        -------
+        X : DataFrame
+            The categorical columns ``lncrna`` and ``disease``.
+        y : ndarray
+            1 for a known link, 0 for an unknown pair.
+        """
+        random = np.random.default_rng(draw_seed(random_state))
+        rows = self.lncrnas.get_indexer(self.associations["lncrna"])
+        links = rows * len(self.diseases) + self.diseases.get_indexer(self.associations["disease"])
+        size = n_unknown = self.n_pairs - len(links)
+        if negatives is not None:
+            size = min(size, round(check_number("negatives", negatives) * len(links)))
+        check_limit("The table", size + len(links), "pairs", "Sample them with `negatives`.")
+        keys = (
+            np.arange(size) if size == n_unknown else random.choice(n_unknown, size, replace=False)
+        )
+        # The i-th unknown cell lies after as many links as have at most i unknown cells before.
+        keys += np.searchsorted(links - np.arange(len(links)), keys, side="right")
+        # The last bit carries the label through the shuffle.
+        keys = np.concatenate([2 * links + 1, 2 * keys], dtype=np.uint32, casting="unsafe")
+        random.shuffle(keys)
+        X = Pairs(self.lncrnas, self.diseases, *np.divmod(keys >> 1, len(self.diseases)))
+        return X.to_frame(), (keys & 1).astype(np.int8)
+
+    def training_pairs(self, random_state: Seed = 0) -> tuple[pd.DataFrame, Array]:
+        """Return `pairs` to fit on: all of them, or on large data the links and a large sample."""
+        ratio = max(_TRAINING_NEGATIVES, _TRAINING_PAIRS / len(self.associations))
+        return self.pairs(None if self.n_pairs <= _TRAINING_PAIRS else ratio, random_state)
+
+    @property
+    def n_pairs(self) -> int:
+        """The number of lncRNAs times the number of diseases."""
+        return len(self.lncrnas) * len(self.diseases)
+
+    def with_links(self, keep: Array) -> "Dataset":
+        """Keep the marked rows of `associations` and their evidence, and every node."""
+        links = self.associations[keep]
+        side_info = self.side_info.replace(lncrnas=self.lncrnas, diseases=self.diseases)
+        evidence = None if self.evidence is None else self.evidence.merge(links)
+        return replace(self, associations=links, side_info=side_info, evidence=evidence)
+
+    def until(self, year: int) -> "Dataset":
+        """Return the data as it stood at the end of `year`: the reports dated up to then."""
+        if self.evidence is None or "year" not in self.evidence:
+            raise ValueError(f"{self.name} has no dated evidence.")
+        evidence = self.evidence[pd.to_numeric(self.evidence["year"]).astype(float) <= year]
+        if evidence.empty:
+            raise ValueError(f"{self.name} has no link dated {year} or earlier.")
+        # The name lists would tell which nodes are going to be studied.
+        side_info = self.side_info.replace(lncrnas=None, diseases=None)
+        return replace(self, associations=evidence, side_info=side_info, evidence=evidence)
+
+    def match(self, side: Side, names: Iterable[str]) -> dict[str, str]:
+        """Map each name that this data knows, in any spelling, alias or id, to its node."""
+        return self.resolvers.get(side, Resolver(side)).match(names, self._known(side))
+
+    def find(self, side: Side, names: str | Iterable[str]) -> list[str]:
+        """Return the node of each name, or raise a `ValueError` that suggests near names."""
+        names = [names] if isinstance(names, str) else [str(name) for name in names]
+        found = self.match(side, names)
+        for name in names:
+            if name not in found:
+                candidates = self.lncrnas if side == "lncrna" else self.diseases
+                folded = {node.casefold(): node for node in candidates}
+                near = difflib.get_close_matches(name.casefold(), folded, n=3)
+                near = near or [node for node in folded if name.casefold() in node][:3]
+                hint = (
+                    f"Did you mean {quote(folded[node] for node in near)}?"
+                    if near
+                    else f"It has {quote(candidates)}."
+                )
+                what = "lncRNA" if side == "lncrna" else "disease"
+                raise ValueError(f"The data has no {what} {name!r}. {hint}")
+        return list(dict.fromkeys(found[name] for name in names))
+
+    def _known(self, side: Side) -> list[str]:
+        if side == "lncrna":
+            return [*self.lncrnas, *self.side_info.names(side)]
+        hierarchy = self.side_info.hierarchy
+        return [
+            *self.diseases,
+            *self.side_info.names(side),
+            *(hierarchy.terms if hierarchy else ()),
+        ]
+
+    def __repr__(self) -> str:
+        return (
+            f"Dataset({self.name}: {len(self.lncrnas):,} lncRNAs, {len(self.diseases):,} diseases, "
+            f"{len(self.associations):,} links)"
+        )

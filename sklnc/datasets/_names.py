@@ -1,0 +1,53 @@
+"""The one normalisation of names, used for every table and every query."""
+
+import re
+import unicodedata
+
+# NFKC leaves most hyphens, curly apostrophes and invisible characters alone.
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u02bc", "'")
+    | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
+)
+# MeSH heads its classes in the plural and the Disease Ontology in the singular.
+_PLURALS = re.compile(r"\b(neoplasm|disease|disorder|syndrome|infection|tumor|cancer)s\b")
+_MIRNA = re.compile(
+    r"(?:hsa[- ]?|(?P<species>[a-z]{3,4}-))?(?P<family>microrna|mirna|mir|let|lin)[- ]?"
+    r"(?P<number>\d+[a-z]*)(?:-\d+)?(?:-[35]p)?\*?"
+)
+
+
+def clean(name: str) -> str:
+    """Undo what word processors and spreadsheets do to text. Letters and case are kept."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name).translate(_LOOKALIKES)
+    return " ".join(name.split())
+
+
+def gene_key(name: str) -> str:
+    """Return what all spellings of a gene symbol share."""
+    return clean(name).casefold()
+
+
+def disease_key(name: str) -> str:
+    """Return what all spellings of a disease name share.
+
+    >>> disease_key("Carcinoma, Non-Small-Cell Lung") == disease_key("non small cell lung carcinoma")
+    True
+    """
+    uninverted = " ".join(reversed(gene_key(name).split(", ")))
+    # Only a hyphen that joins words is a space: "HER2-" and "HER2" are different diseases.
+    return _PLURALS.sub(r"\1", re.sub(r"(?<=\w)-(?=\w)", " ", uninverted))
+
+
+def mirna_key(name: str) -> str:
+    """Drop the human prefix, the copy number and the arm.
+
+    >>> [mirna_key(name) for name in ("hsa-miR-16-5p", "hsa-mir-16-1", "hsa-mir-1-1")]
+    ['mir16', 'mir16', 'mir1']
+    """
+    key = gene_key(name)
+    if not (match := _MIRNA.fullmatch(key)):
+        return key
+    family = "mir" if match["family"].startswith("mi") else match["family"]
+    return f"{match['species'] or ''}{family}{match['number']}"

@@ -1,0 +1,145 @@
+"""VADLP's last step."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.utils import check_random_state
+
+from sklnc._base import seeded
+from sklnc._utils import Array, Seed, check_count, check_number
+from sklnc.estimators._features import FeatureClassifier
+
+
+class AttentionFusionClassifier(FeatureClassifier):
+    """Attention over several views of a row, then one linear layer.
+
+    Parameters
+    ----------
+    n_views : int, default=3
+        `X` is this many blocks of equal width, side by side.
+    encoders : sequence of (autoencoder, int), optional
+        Each autoencoder is fitted on the block with that number, and its code is a view. The
+        encoders then go on learning under the classifier's loss. By default each block is a view.
+    attention : bool, default=True
+        False gives all views the same weight.
+    hidden_size : int, default=16
+        The width of the attention's hidden layer.
+    dropout : float, default=0.5
+        Before the linear layer.
+    max_epochs : int, default=30
+        The most passes over the rows.
+    patience : int or None, default=5
+        Stop after this many epochs without a gain on a tenth of the rows. None trains on all
+        rows for all epochs.
+    learning_rate : float, default=0.003
+        Adam's.
+    weight_decay : float, default=1e-4
+        The L2 penalty on all weights.
+    batch_size : int, default=128
+        Rows for each step.
+    device : str, default="auto"
+        "cpu", "cuda", or "auto" for a GPU if there is one.
+    random_state : int, RandomState or None, default=None
+        Seeds the weights, the batches and the dropout.
+
+    Attributes
+    ----------
+    module_ : torch.nn.Module
+        The trained network, kept on the CPU.
+    history_ : DataFrame
+        The ``train_loss`` and ``valid_loss`` of each epoch.
+    encoders_ : list of autoencoder
+        The fitted `encoders`, with the weights that they ended on.
+
+    Notes
+    -----
+    With each view ``F_i`` batch-normalised, ``s_i = tanh(W F_i + b)`` and
+    ``a = softmax_i(s_i . context)``. The linear layer reads all ``a_i F_i``.
+    """
+
+    def __init__(
+        self,
+        n_views: int = 3,
+        *,
+        encoders: Sequence[tuple[Any, int]] | None = None,
+        attention: bool = True,
+        hidden_size: int = 16,
+        dropout: float = 0.5,
+        max_epochs: int = 30,
+        patience: int | None = 5,
+        learning_rate: float = 0.003,
+        weight_decay: float = 1e-4,
+        batch_size: int = 128,
+        device: str = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_views = n_views
+        self.encoders = encoders
+        self.attention = attention
+        self.hidden_size = hidden_size
+        self.dropout = dropout
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.learning_rate = learning_rate
+        self.weight_decay = weight_decay
+        self.batch_size = batch_size
+        self.device = device
+        self.random_state = random_state
+
+    def attention_weights(self, X: Any) -> Array:
+        """Return the weight of each view in the prediction for each row. They sum to 1."""
+        from sklnc import nets
+
+        X = self._checked(X)
+        return nets.apply(
+            self.module_, nets.AttentionFusion.attention_weights, X, device=self.device
+        )
+
+    def _fit(self, X: Array, y: Array) -> None:
+        from sklnc import nets
+
+        n_views, random = (
+            check_count("n_views", self.n_views),
+            check_random_state(self.random_state),
+        )
+        if X.shape[1] % n_views:
+            raise ValueError(
+                f"X has {X.shape[1]} feature(s), which do not make n_views={n_views} equal blocks."
+            )
+        blocks, encoders = np.hsplit(X, n_views), self.encoders or []
+        widths = {encoder.n_components for encoder, _ in encoders} or {blocks[0].shape[1]}
+        if len(widths) > 1 or any(block not in range(n_views) for _, block in encoders):
+            raise ValueError(f"The encoders need equal n_components, and blocks below {n_views}.")
+        self.encoders_ = [seeded(encoder, random).fit(blocks[block]) for encoder, block in encoders]
+        self.module_, self.history_ = nets.train(
+            nets.AttentionFusion,
+            X,
+            y,
+            max_epochs=self.max_epochs,
+            patience=self.patience,
+            learning_rate=self.learning_rate,
+            weight_decay=self.weight_decay,
+            batch_size=self.batch_size,
+            device=self.device,
+            random_state=random,
+            n_blocks=n_views,
+            width=int(widths.pop()),
+            hidden_size=check_count("hidden_size", self.hidden_size),
+            dropout=check_number("dropout", self.dropout, 0, 1),
+            attention=bool(self.attention),
+            encoders=[
+                (fitted.module_, block)
+                for fitted, (_, block) in zip(self.encoders_, encoders, strict=True)
+            ],
+        )
+
+    def _score(self, X: Array) -> Array:
+        from sklnc import nets
+
+        return expit(
+            nets.apply(self.module_, nets.AttentionFusion.forward, X, device=self.device).astype(
+                float
+            )
+        )

@@ -1,0 +1,58 @@
+"""The base of the binary classifiers that take features, not pairs."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from sklnc._base import all_or_nothing
+from sklnc._utils import Array, content_order
+
+
+class FeatureClassifier(ClassifierMixin, BaseEstimator, ABC):
+    """Validates before any engine sees the data. A subclass implements `_fit` and `_score`."""
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from finite features and two classes. The order of the rows does not matter."""
+        X, y = validate_data(self, X, y, dtype=np.float32)
+        check_classification_targets(y)
+        self.classes_, y = np.unique(y, return_inverse=True)
+        if len(self.classes_) == 1:
+            raise ValueError("y has one class; links and unknown pairs are both needed.")
+        if len(self.classes_) > 2:
+            raise ValueError("Only binary classification is supported; y has more classes.")
+        order = content_order(X, y)
+        self._fit(X[order], y[order].astype(np.float32))
+        return self
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return a score from 0 to 1 for each class."""
+        scores = np.asarray(self._score(self._checked(X)), dtype=float)
+        return np.column_stack([1 - scores, scores])
+
+    def predict(self, X: Any) -> Array:
+        """Return the class with the higher score."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _checked(self, X: Any) -> Array:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float32, reset=False)
+
+    @abstractmethod
+    def _fit(self, X: Array, y: Array) -> None:
+        """Learn from float32 features and 0/1 labels."""
+
+    @abstractmethod
+    def _score(self, X: Array) -> Array:
+        """Score the second class."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags

@@ -1,0 +1,163 @@
+"""VADLP as one estimator."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import clone
+from sklearn.pipeline import FeatureUnion, Pipeline
+
+from sklnc._utils import Array, Seed
+from sklnc.estimators._attention import AttentionFusionClassifier
+from sklnc.estimators._pair import PairClassifier
+from sklnc.graph import Pairs, SideInfo
+from sklnc.transformers import (
+    ConvAutoencoder,
+    NodeAttributeEmbedder,
+    RandomWalkTopology,
+    VariationalAutoencoder,
+)
+
+
+class VADLPClassifier(PairClassifier):
+    """VADLP: three learnt views of a pair in the three-layer graph, fused by attention.
+
+    The views are a `ConvAutoencoder` of `RandomWalkTopology`, and a `ConvAutoencoder` and a
+    `VariationalAutoencoder` of `NodeAttributeEmbedder`. The graph may have at most 5,000 nodes.
+
+    Parameters
+    ----------
+    side_info : SideInfo, optional
+        The miRNA tables are read, and the disease similarity or else the hierarchy.
+    use_topology, use_attributes, use_vae, use_attention : bool, default=True
+        Turn one off for each of the paper's four ablations.
+    restart_probability : float, default=0.8
+        See `RandomWalkTopology`.
+    fine_tune : bool, default=True
+        Let the encoders go on learning under the classifier's loss. With False, or with a
+        classifier other than `AttentionFusionClassifier`, their codes are frozen.
+    autoencoder, variational_autoencoder : transformer, optional
+        By default `ConvAutoencoder` and `VariationalAutoencoder`.
+    classifier : classifier, optional
+        By default `AttentionFusionClassifier`, whose views and encoders are set here.
+    negatives, holdouts, random_state
+        See `PairClassifier`.
+    device : str, default="auto"
+        "cpu", "cuda", or "auto" for a GPU if there is one.
+
+    References
+    ----------
+    Sheng et al., Briefings in Bioinformatics 22(3), 2021.
+    """
+
+    def __init__(
+        self,
+        *,
+        side_info: SideInfo | None = None,
+        use_topology: bool = True,
+        use_attributes: bool = True,
+        use_vae: bool = True,
+        use_attention: bool = True,
+        restart_probability: float = 0.8,
+        fine_tune: bool = True,
+        autoencoder: Any = None,
+        variational_autoencoder: Any = None,
+        classifier: Any = None,
+        negatives: float | None = 1.0,
+        holdouts: Sequence[str] | None = ("pair", "mixed"),
+        device: str = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.side_info = side_info
+        self.use_topology = use_topology
+        self.use_attributes = use_attributes
+        self.use_vae = use_vae
+        self.use_attention = use_attention
+        self.restart_probability = restart_probability
+        self.fine_tune = fine_tune
+        self.autoencoder = autoencoder
+        self.variational_autoencoder = variational_autoencoder
+        self.classifier = classifier
+        self.negatives = negatives
+        self.holdouts = holdouts
+        self.device = device
+        self.random_state = random_state
+
+    def parts(self) -> tuple[Any, Any]:
+        """Return the unfitted features and classifier, assembled from the public parts."""
+        inputs = {
+            "topology": RandomWalkTopology(self.restart_probability, side_info=self.side_info),
+            "attributes": NodeAttributeEmbedder(side_info=self.side_info),
+        }
+        views = {
+            name: (source, self._on_device(encoder))
+            for name, source, encoder, used in (
+                ("topology", "topology", "autoencoder", self.use_topology),
+                ("attributes", "attributes", "autoencoder", self.use_attributes),
+                ("distribution", "attributes", "variational_autoencoder", self.use_vae),
+            )
+            if used
+        }
+        if not views:
+            raise ValueError("One of use_topology, use_attributes and use_vae must be True.")
+        classifier = self._on_device("classifier")
+        if isinstance(classifier, AttentionFusionClassifier):
+            classifier.set_params(n_views=len(views), attention=self.use_attention, encoders=None)
+            if self.fine_tune:
+                sources = list(dict.fromkeys(source for source, _ in views.values()))
+                encoders = [(encoder, sources.index(source)) for source, encoder in views.values()]
+                classifier.set_params(n_views=len(sources), encoders=encoders)
+                return FeatureUnion([(source, inputs[source]) for source in sources]), classifier
+        branches = [
+            (name, Pipeline([("pairs", inputs[source]), ("encoder", encoder)]))
+            for name, (source, encoder) in views.items()
+        ]
+        return FeatureUnion(branches), classifier
+
+    def attention_weights(self, X: Any) -> Array:
+        """Return, for each pair, the weight of each view in use: topology, attributes, VAE."""
+        return self._in_chunks(
+            X, lambda pairs: self.classifier_.attention_weights(self._features(pairs))
+        )
+
+    def _default_parts(self) -> dict[str, Any]:
+        # Encoders that go on learning need only a short start.
+        epochs = {"max_epochs": 1, "patience": None} if self.fine_tune else {}
+        return {
+            "autoencoder": ConvAutoencoder(**epochs),
+            "variational_autoencoder": VariationalAutoencoder(**epochs),
+            "classifier": AttentionFusionClassifier(
+                **({"max_epochs": 6} if self.fine_tune else {})
+            ),
+        }
+
+    def _on_device(self, name: str) -> Any:
+        part = clone(self._part(name))
+        return (
+            part.set_params(device=self.device) if getattr(part, "device", None) == "auto" else part
+        )
+
+    def _chunk_size(self) -> int:
+        return 2**20 if self._scores_by_index else 1024 * 8
+
+    @property
+    def _scores_by_index(self) -> bool:
+        return bool(getattr(self.classifier_, "encoders_", None))
+
+    def _score(self, pairs: Pairs) -> Array:
+        """Hand the network each node's rows once, and let it gather small batches of pairs."""
+        if not self._scores_by_index:
+            return super()._score(pairs)
+        from sklnc import nets
+
+        tables = []
+        for _, transformer in self.features_.transformer_list:
+            graph, rows, cols = transformer.graph_.locate(pairs)
+            features = transformer.featurizer_for(graph)
+            tables.append((features.lncrnas, features.diseases))
+        scorer = nets.IndexedPairs(self.classifier_.module_, tables)
+        logits = nets.apply(
+            scorer, nets.IndexedPairs.forward, rows, cols, device=self.classifier_.device
+        )
+        return expit(logits.astype(np.float64))

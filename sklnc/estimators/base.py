@@ -1,0 +1,126 @@
+"""Base classes for estimators on pairs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import ClassifierMixin
+from sklearn.utils import Tags, gen_batches
+from sklearn.utils.validation import check_is_fitted
+
+from sklnc._base import OnPairs, all_or_nothing
+from sklnc._utils import Array
+from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, check_pairs
+from sklnc.graph.linalg import product_at
+
+# The gate refuses a blank name, so this one can stand for all that `fit` did not see.
+_UNSEEN = ""
+
+
+class PairEstimator(ClassifierMixin, OnPairs, ABC):
+    """A classifier of pairs of names. A subclass implements `_fit` and `_score`.
+
+    A name that `fit` did not see is a node without links, never an error.
+    """
+
+    #: Whether details of the published method could not be confirmed.
+    in_the_style_of: ClassVar[bool] = False
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from pairs.
+
+        Parameters
+        ----------
+        X : DataFrame, array or list of tuples of shape (n_pairs, 2)
+            Names: the lncRNA, then the disease. Order and repeats of rows do not matter.
+        y : array-like of shape (n_pairs,)
+            1 for a known link, 0 for an unknown pair.
+
+        Returns
+        -------
+        self
+        """
+        self._fit(*check_labelled(X, y))
+        self.classes_ = np.array([0, 1])
+        self.n_features_in_ = 2
+        return self
+
+    def predict_proba(self, X: Any) -> Array:
+        """Score pairs from 0 to 1, in the second of two columns.
+
+        The score orders pairs. It is not the probability that a link is true, since it depends
+        on how many unknown pairs were sampled, and unknown is not disproved.
+        """
+        scores = self._in_chunks(X, self._score).astype(float)
+        return np.column_stack([1 - scores, scores])
+
+    def predict(self, X: Any) -> Array:
+        """Return 1 for each pair that scores above 0.5."""
+        return (self.predict_proba(X)[:, 1] > 0.5).astype(int)
+
+    def _in_chunks(self, X: Any, compute: Callable[[Pairs], Array]) -> Array:
+        check_is_fitted(self)
+        pairs = check_pairs(X)
+        chunks = gen_batches(len(pairs), self._chunk_size())
+        return np.concatenate([compute(pairs.take(chunk)) for chunk in chunks])
+
+    def _chunk_size(self) -> int:
+        return 2**20
+
+    @abstractmethod
+    def _fit(self, pairs: Pairs, linked: Array) -> None:
+        """Learn from validated pairs."""
+
+    @abstractmethod
+    def _score(self, pairs: Pairs) -> Array:
+        """Score a chunk of pairs from 0 to 1."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class FactorEstimator(PairEstimator):
+    """A model that scores a pair by the product of its lncRNA's and its disease's vector.
+
+    It reads only the links, not the unknown pairs. A subclass implements `_factorize`.
+
+    Attributes
+    ----------
+    lncrna_factors_, disease_factors_ : DataFrame
+        One row a node. The row with the blank name serves every name that `fit` did not see.
+    """
+
+    side_info: SideInfo | None
+
+    def _fit(self, pairs: Pairs, linked: Array) -> None:
+        pairs = Pairs(
+            pairs.lncrnas.insert(0, _UNSEEN),
+            pairs.diseases.insert(0, _UNSEEN),
+            pairs.rows + 1,
+            pairs.cols + 1,
+        )
+        graph = Graph.from_pairs(pairs, linked, self.side_info)
+        lncrnas, diseases = self._factorize(graph)
+        self.lncrna_factors_ = pd.DataFrame(lncrnas, graph.lncrnas.names, dtype=np.float32)
+        self.disease_factors_ = pd.DataFrame(diseases, graph.diseases.names, dtype=np.float32)
+
+    def _score(self, pairs: Pairs) -> Array:
+        left, right = self.lncrna_factors_, self.disease_factors_
+        rows = np.maximum(left.index.get_indexer(pairs.lncrnas), 0)[pairs.rows]
+        cols = np.maximum(right.index.get_indexer(pairs.diseases), 0)[pairs.cols]
+        return self._squash(
+            product_at(left.to_numpy(), right.to_numpy().T, rows, cols).astype(float)
+        )
+
+    def _squash(self, products: Array) -> Array:
+        """Map products into 0 to 1, keeping their order. A product of 0.5 stays 0.5."""
+        return 0.5 + np.arctan(products - 0.5) / np.pi
+
+    @abstractmethod
+    def _factorize(self, graph: Graph) -> tuple[Array, Array]:
+        """Return one vector for each lncRNA and one for each disease."""

@@ -1,0 +1,1 @@
+"""Baselines and published rivals, one to a file."""

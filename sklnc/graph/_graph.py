@@ -1,0 +1,171 @@
+"""The nodes and links that a model was fitted on."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sklnc._utils import Array, Side
+from sklnc.graph._pairs import Pairs, sort_names
+from sklnc.graph._reports import Reports
+from sklnc.graph._side_info import SideInfo
+from sklnc.graph.linalg import binary_matrix, row_of_cells
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """One side of the graph.
+
+    Attributes
+    ----------
+    names : Index
+        The names frozen by `fit`, then any that were first met afterwards.
+    n_fitted : int
+        How many were frozen. Only these may shape another node's features, so that a pair's
+        features do not depend on the pairs that come with it.
+    observed : ndarray of bool
+        Whether a node is in a training row that no mask hides.
+    """
+
+    names: pd.Index
+    n_fitted: int
+    observed: Array
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @property
+    def fitted(self) -> pd.Index:
+        """The names frozen by `fit`."""
+        return self.names[: self.n_fitted]
+
+    def including(self, names: pd.Index) -> "Nodes":
+        """Append the names that are not nodes yet."""
+        new = names[self.names.get_indexer(names) < 0]
+        return Nodes(self.names.append(new), self.n_fitted, np.pad(self.observed, (0, len(new))))
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A sparse lncRNA x disease link matrix, with its names and side information."""
+
+    lncrnas: Nodes
+    diseases: Nodes
+    links: sparse.csr_array
+    side_info: SideInfo
+    reports: Reports | None = None
+    _memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def from_pairs(
+        cls,
+        pairs: Pairs,
+        linked: Array,
+        side_info: SideInfo | None = None,
+        evidence: pd.DataFrame | None = None,
+    ) -> "Graph":
+        """Freeze the names in `pairs` and `side_info`, and link the pairs marked `linked`."""
+        side_info = SideInfo() if side_info is None else side_info
+        if not isinstance(side_info, SideInfo):
+            raise ValueError(f"side_info must be a SideInfo; got {type(side_info).__name__}.")
+
+        def freeze(side: Side, given: pd.Index, codes: Array) -> tuple[Nodes, Array]:
+            names = sort_names([*given, *side_info.names(side)])
+            positions = names.get_indexer(given)
+            observed = np.zeros(len(names), dtype=bool)
+            observed[positions] = True
+            return Nodes(names, len(names), observed), positions[codes[linked]]
+
+        lncrnas, rows = freeze("lncrna", pairs.lncrnas, pairs.rows)
+        diseases, cols = freeze("disease", pairs.diseases, pairs.cols)
+        links = binary_matrix(rows, cols, (len(lncrnas), len(diseases)))
+        if evidence is None:
+            return cls(lncrnas, diseases, links, side_info)
+        reports = Reports.of_links(evidence, lncrnas.names, diseases.names, links)
+        return cls(lncrnas, diseases, links, side_info, reports)
+
+    def nodes(self, side: Side) -> Nodes:
+        """Return the lncRNAs or the diseases."""
+        return self.lncrnas if side == "lncrna" else self.diseases
+
+    def profiles(self, side: Side) -> sparse.csr_array:
+        """Return the links with one row for each node of `side`."""
+        return self.links if side == "lncrna" else self._transposed
+
+    def degrees(self, side: Side) -> Array:
+        """Count each node's links."""
+        return np.diff(self.profiles(side).indptr).astype(np.float32)
+
+    def mirna_profiles(self, side: Side) -> sparse.csr_array:
+        """Mark the miRNAs of each node of `side`."""
+
+        def build() -> sparse.csr_array:
+            names, mirnas = self.nodes(side).names, self.side_info.mirnas
+            table = getattr(self.side_info, "lncrna_mirna" if side == "lncrna" else "mirna_disease")
+            if table is None:
+                return sparse.csr_array((len(names), len(mirnas)), dtype=np.float32)
+            cells = names.get_indexer(table[side]), mirnas.get_indexer(table["mirna"])
+            return binary_matrix(*cells, (len(names), len(mirnas)))
+
+        return self.once(("mirnas", side), build)
+
+    def ancestors(self) -> sparse.csr_array:
+        """Mark each disease's ancestors among the diseases; empty without a hierarchy."""
+        names, hierarchy = self.diseases.names, self.side_info.hierarchy
+        if hierarchy is None:
+            return sparse.csr_array((len(names),) * 2, dtype=np.float32)
+        return self.once("ancestors", lambda: hierarchy.ancestors(names))
+
+    def once(self, key: Hashable, build: Callable[[], T]) -> T:
+        """Build something once for this graph and all its masks. It must not read the links."""
+        if key not in self._memo:
+            self._memo[key] = build()
+        return self._memo[key]
+
+    def locate(self, pairs: Pairs) -> tuple["Graph", Array, Array]:
+        """Find each pair's row and column, in a graph with any new names as unlinked nodes."""
+        lncrnas = self.lncrnas.including(pairs.lncrnas)
+        diseases = self.diseases.including(pairs.diseases)
+        graph = self
+        if (shape := (len(lncrnas), len(diseases))) != self.links.shape:
+            links = self.links.copy()
+            links.resize(shape)
+            graph = Graph(lncrnas, diseases, links, self.side_info, self.reports)
+        rows = lncrnas.names.get_indexer(pairs.lncrnas)[pairs.rows]
+        return graph, rows, diseases.names.get_indexer(pairs.diseases)[pairs.cols]
+
+    def without(self, hidden: Callable[[Array, Array], Array]) -> "Graph":
+        """Remove the links, and their reports, for whose rows and columns `hidden` is true."""
+        links = self.links.copy()
+        links.data[hidden(row_of_cells(links), links.indices)] = 0
+        links.eliminate_zeros()
+        reports = self.reports and self.reports.take(~hidden(self.reports.rows, self.reports.cols))
+        return replace(self, links=links, reports=reports)
+
+    def without_nodes(self, lncrnas: Array, diseases: Array) -> "Graph":
+        """Make the marked nodes look as if no training row had named them."""
+        return replace(
+            self.without(lambda rows, cols: lncrnas[rows] | diseases[cols]),
+            lncrnas=replace(self.lncrnas, observed=self.lncrnas.observed & ~lncrnas),
+            diseases=replace(self.diseases, observed=self.diseases.observed & ~diseases),
+        )
+
+    def until(self, year: float) -> "Graph":
+        """Return the graph as it stood at the end of `year`. Undated reports stay."""
+        assert self.reports is not None
+        reports = self.reports.take(~(self.reports.years > year))
+        links = binary_matrix(reports.rows, reports.cols, self.links.shape)
+        return replace(self, links=links, reports=reports)
+
+    @cached_property
+    def _transposed(self) -> sparse.csr_array:
+        return self.links.T.tocsr()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_memo": {}}

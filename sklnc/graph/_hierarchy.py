@@ -1,0 +1,80 @@
+"""The disease hierarchy as a directed acyclic graph."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from sklnc._utils import Array, quote
+from sklnc.graph._pairs import sort_names
+from sklnc.graph.linalg import binary_matrix, dense, expand_rows, reciprocal
+
+
+class Hierarchy:
+    """Terms and their parents. Terms need not be diseases of the data set.
+
+    Parameters
+    ----------
+    edges : DataFrame
+        Columns ``child`` and ``parent``.
+
+    Raises
+    ------
+    ValueError
+        If the edges form a cycle.
+    """
+
+    def __init__(self, edges: pd.DataFrame) -> None:
+        self.terms = sort_names([*edges["child"], *edges["parent"]])
+        children, parents = (self.terms.get_indexer(edges[end]) for end in ("child", "parent"))
+        self._parents = binary_matrix(children, parents, (len(self.terms),) * 2)
+        _, component = connected_components(self._parents, connection="strong")
+        cyclic = (np.bincount(component)[component] > 1) | (self._parents.diagonal() > 0)
+        if cyclic.any():
+            names = quote(self.terms[cyclic])
+            raise ValueError(f"The disease hierarchy has a cycle through {names}.")
+
+    def ancestry(self, names: pd.Index, decay: float | Array = 1.0) -> sparse.csr_array:
+        """Weigh, for each name, itself (1) and each of its ancestors.
+
+        An ancestor gets its `decay` (one number, or one a term) times the largest weight among
+        its children on the way up. The result is names x terms.
+        """
+        n_terms = len(self.terms)
+        decay = np.broadcast_to(decay, n_terms)
+        terms = self.terms.get_indexer(names)
+        sources = np.flatnonzero(terms >= 0)
+        terms, weights = terms[sources], np.ones(len(sources))
+        ancestry = sparse.csr_array((len(names), n_terms))
+        while len(sources):
+            best = pd.Series(weights).groupby(sources * n_terms + terms).max()
+            (sources, terms), weights = np.divmod(best.index.to_numpy(), n_terms), best.to_numpy()
+            level = sparse.csr_array((weights, (sources, terms)), shape=ancestry.shape)
+            ancestry = ancestry.maximum(level)
+            origin, edges = expand_rows(self._parents, terms)
+            sources, terms = sources[origin], self._parents.indices[edges]
+            weights = weights[origin] * decay[terms]
+        return ancestry
+
+    def similarity(self, names: pd.Index, decay: float | Array) -> Array:
+        """Return the share of two names' `ancestry` that lies on shared terms (Wang's measure)."""
+        values = self.ancestry(names, decay).astype(np.float32)
+        shared = dense(values @ values.sign().T)
+        totals = values.sum(axis=1)
+        similarity = (shared + shared.T) * reciprocal(totals[:, None] + totals)
+        np.fill_diagonal(similarity, 1)
+        return similarity
+
+    def parents(self, names: pd.Index) -> sparse.csr_array:
+        """Mark, among `names`, each row's direct parents."""
+        select = self._selector(names)
+        return (select @ self._parents @ select.T).tocsr()
+
+    def ancestors(self, names: pd.Index) -> sparse.csr_array:
+        """Mark, among `names`, each row's ancestors at any distance, without itself."""
+        select = self._selector(names)
+        return ((self.ancestry(names) - select) @ select.T).tocsr().astype(np.float32)
+
+    def _selector(self, names: pd.Index) -> sparse.csr_array:
+        terms = self.terms.get_indexer(names)
+        return binary_matrix(np.arange(len(names)), terms, (len(names), len(self.terms)))

@@ -1,0 +1,107 @@
+"""Masks: which links to hide while the features of a training row are computed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import Array, Side, check_choice, check_count
+from sklnc.graph._graph import Graph
+
+HOLDOUTS = ("pair", "lncrna", "disease", "both", "mixed")
+_PAIR, _LNCRNA, _DISEASE, _BOTH = range(4)
+_ATTRIBUTE = "sklnc_mask"
+
+
+def _mix(values: Array) -> Array:
+    """Scramble 64-bit integers (the SplitMix64 finaliser)."""
+    values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> 31)
+
+
+@dataclass(frozen=True)
+class HashMask:
+    """Hide each pair with a fold of pairs, lncRNAs, diseases or both, chosen by its names.
+
+    Neither a row's position nor its label plays a part, so all members of a `FeatureUnion`
+    mask a row alike, and so do its duplicates.
+    """
+
+    holdout: str = "mixed"
+    n_folds: int = 5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("holdout", self.holdout, HOLDOUTS)
+        check_count("n_folds", self.n_folds, 2)
+        check_count("mask_seed", self.seed, 0)
+
+    def split(self, graph: Graph, rows: Array, cols: Array) -> Iterator[tuple[Array, Graph]]:
+        """Yield the positions of some pairs, with a graph that holds none of their labels."""
+        k = int(self.n_folds)
+        lncrna_hash, disease_hash = self._hash(graph, "lncrna"), self._hash(graph, "disease")
+        lncrna_fold, disease_fold = (lncrna_hash % k).astype(int), (disease_hash % k).astype(int)
+
+        def pair_fold(rows: Array, cols: Array, n_folds: int = k, salt: int = 0) -> Array:
+            return (_mix((lncrna_hash[rows] ^ disease_hash[cols]) + salt) % n_folds).astype(int)
+
+        if self.holdout == "mixed":
+            # "both" takes the pairs whose nodes share a fold, so it costs k masks, not k * k.
+            same_fold = lncrna_fold[rows] == disease_fold[cols]
+            kind = np.where(same_fold, _BOTH, pair_fold(rows, cols, n_folds=3, salt=1))
+        else:
+            kind = np.full(len(rows), HOLDOUTS.index(self.holdout))
+        # A fold of k hides nothing.
+        folds = (
+            np.where(kind == _PAIR, pair_fold(rows, cols), k),
+            np.where((kind == _LNCRNA) | (kind == _BOTH), lncrna_fold[rows], k),
+            np.where(kind >= _DISEASE, disease_fold[cols], k),
+        )
+        groups = np.ravel_multi_index(folds, (k + 1,) * 3)
+        for group in np.flatnonzero(np.bincount(groups)):
+            pair, lncrna, disease = np.unravel_index(group, (k + 1,) * 3)
+            if pair < k:
+                masked = graph.without(lambda rows, cols: pair_fold(rows, cols) == pair)  # noqa: B023
+            else:
+                masked = graph.without_nodes(lncrna_fold == lncrna, disease_fold == disease)
+            yield np.flatnonzero(groups == group), masked
+
+    def _hash(self, graph: Graph, side: Side) -> Array:
+        def hash_names() -> Array:
+            keys = [f"{side}:{name.casefold()}" for name in graph.nodes(side).names]
+            return pd.util.hash_array(np.array(keys, dtype=object), categorize=False)
+
+        return _mix(graph.once(("hash", side), hash_names) ^ _mix(np.uint64([self.seed + 1])))
+
+
+@dataclass(frozen=True)
+class PastMask:
+    """Hide all that was reported after `year`. Meant for pairs that were unknown then."""
+
+    year: int
+
+    def split(self, graph: Graph, rows: Array, cols: Array) -> Iterator[tuple[Array, Graph]]:
+        """Yield all positions, with the graph of that year."""
+        yield np.arange(len(rows)), graph.until(self.year)
+
+
+Mask: TypeAlias = HashMask | PastMask
+
+
+def with_mask(X: pd.DataFrame, mask: Mask) -> pd.DataFrame:
+    """Tag pairs, so that every transformer that meets them applies `mask`.
+
+    The tag passes through any nesting of `Pipeline` and `FeatureUnion`, whose `transform` takes
+    no other argument.
+    """
+    tagged = X.copy(deep=False)
+    tagged.attrs = {_ATTRIBUTE: mask}
+    return tagged
+
+
+def mask_of(X: Any) -> Mask | None:
+    """Return the mask that `with_mask` attached, if any."""
+    return getattr(X, "attrs", {}).get(_ATTRIBUTE)

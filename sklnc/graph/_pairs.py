@@ -1,0 +1,142 @@
+"""The one gate that `X` and `y` pass, and the indexed pairs that come out of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sklnc._utils import SIDES, Array, quote
+
+
+def sort_names(names: Iterable[str]) -> pd.Index:
+    """Sort distinct names alphabetically, ignoring case so that retyping one moves nothing."""
+    return pd.Index(sorted(set(names), key=lambda name: (name.casefold(), name)), dtype=object)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Pairs of names, as positions in the sorted names of each side."""
+
+    lncrnas: pd.Index
+    diseases: pd.Index
+    rows: Array
+    cols: Array
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def keys(self) -> Array:
+        """Number each pair, equally for duplicates and in the order of the names."""
+        return self.rows.astype(np.int64) * len(self.diseases) + self.cols
+
+    def take(self, index: Array | slice) -> Self:
+        """Select some of the pairs."""
+        return replace(self, rows=self.rows[index], cols=self.cols[index])
+
+    def distinct(self) -> Array:
+        """Index one row of each pair, in an order that does not depend on the rows' order."""
+        return np.unique(self.keys(), return_index=True)[1]
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return the pairs as two categorical columns."""
+        return pd.DataFrame(
+            {
+                "lncrna": pd.Categorical.from_codes(self.rows, self.lncrnas, validate=False),
+                "disease": pd.Categorical.from_codes(self.cols, self.diseases, validate=False),
+            }
+        )
+
+
+def index_names(column: pd.Series, what: str) -> tuple[pd.Index, Array]:
+    """Return the sorted names in a column, and each row's position among them."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        # Unused categories are left out: they would tell a model the names in the test fold.
+        codes, values = column.cat.codes.to_numpy(), column.cat.categories
+    else:
+        codes, values = pd.factorize(column)
+    used = np.zeros(len(values) + 1, dtype=bool)  # the last slot takes missing values, coded -1
+    used[codes] = True
+    present = np.flatnonzero(used[:-1])
+    found = values[present].tolist()
+    if wrong := [name for name in found if not isinstance(name, str | Integral)]:
+        raise ValueError(f"{what} must hold names, but holds {quote(wrong)}.")
+    found = [str(name) for name in found]
+    names = sort_names(name for name in found if name.strip())
+    position = np.full(len(used), -1, dtype=np.int32)
+    position[present] = names.get_indexer(pd.Index(found, dtype=object))
+    positions = position[codes]
+    if (position[used] < 0).any():
+        raise ValueError(f"{what} has a blank name in row {np.argmax(positions < 0)} (from 0).")
+    return names, positions
+
+
+def check_pairs(X: Any) -> Pairs:
+    """Validate pairs of names and index them.
+
+    Parameters
+    ----------
+    X : DataFrame, array or list of tuples of shape (n_pairs, 2)
+        The lncRNA, then the disease. Columns that carry those two names may come in any order.
+
+    Returns
+    -------
+    Pairs
+
+    Raises
+    ------
+    ValueError
+        If `X` is empty, has other than two columns, or has a blank name.
+    """
+    if sparse.issparse(X):
+        raise ValueError("X must hold pairs of names; sparse input is not supported.")
+    table = X if isinstance(X, pd.DataFrame) else np.asarray(X, dtype=object)
+    if table.ndim and not len(table):
+        raise ValueError("X has no rows.")
+    if table.ndim != 2 or table.shape[1] != 2:
+        got = f"columns {quote(X.columns)}" if table is X and hasattr(X, "columns") else table.shape
+        raise ValueError(f"X must have two columns, lncRNA then disease; got {got}.")
+    frame = table if isinstance(table, pd.DataFrame) else pd.DataFrame(table, dtype=object)
+    swapped = tuple(str(column).casefold() for column in frame.columns) == SIDES[::-1]
+    lncrnas, rows = index_names(frame.iloc[:, int(swapped)], "The lncRNA column")
+    diseases, cols = index_names(frame.iloc[:, int(not swapped)], "The disease column")
+    return Pairs(lncrnas, diseases, rows, cols)
+
+
+def check_labelled(X: Any, y: Any) -> tuple[Pairs, Array]:
+    """Validate pairs and their 0/1 labels.
+
+    Returns
+    -------
+    pairs : Pairs
+    linked : ndarray of bool
+
+    Raises
+    ------
+    ValueError
+        As `check_pairs`, and if a label is not 0 or 1, a pair has both, or no label is 1.
+    """
+    pairs = check_pairs(X)
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    labels = np.asarray(y)
+    if labels.shape not in ((len(pairs),), (len(pairs), 1)):
+        raise ValueError(f"y must have one label for each of {len(pairs)} pairs: {labels.shape}.")
+    labels = labels.ravel()
+    if pd.isna(labels).any():
+        raise ValueError("y must hold 1 (known link) or 0 (unknown), but has a missing label.")
+    linked = labels == 1
+    if (wrong := ~linked & (labels != 0)).any():
+        found = quote(pd.unique(labels[wrong]))
+        raise ValueError(f"y must hold the numbers 1 (known link) or 0 (unknown); got {found}.")
+    if not linked.any():
+        raise ValueError("y has no links: it has one class, and no label is 1.")
+    keys = pairs.keys()
+    if (conflict := np.isin(keys, keys[linked]) & ~linked).any():
+        row = int(np.argmax(conflict))
+        pair = quote([pairs.lncrnas[pairs.rows[row]], pairs.diseases[pairs.cols[row]]])
+        raise ValueError(f"The pair {pair} in row {row} (from 0) is labelled both 0 and 1.")
+    return pairs, linked

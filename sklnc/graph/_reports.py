@@ -1,0 +1,86 @@
+"""The literature behind the links, as a model may see it."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sklnc._utils import Array, quote
+
+
+def _check_evidence(evidence: Any) -> pd.DataFrame:
+    if not isinstance(evidence, pd.DataFrame) or not {"lncrna", "disease"} <= set(evidence):
+        got = quote(evidence) if isinstance(evidence, pd.DataFrame) else type(evidence).__name__
+        raise ValueError(f"evidence must be a DataFrame with 'lncrna' and 'disease'; got {got}.")
+    table = evidence.reindex(columns=["lncrna", "disease", "pmid", "year"])
+    return table.assign(year=pd.to_numeric(table["year"]).astype(float))
+
+
+def first_years(evidence: pd.DataFrame) -> pd.Series:
+    """Return the year of each link's first dated report (NaN if none), indexed by the pair."""
+    return _check_evidence(evidence).groupby(["lncrna", "disease"], observed=True)["year"].min()
+
+
+@dataclass(frozen=True)
+class Reports:
+    """One entry for each paper that reports a link. `papers` numbers them; `years` may be NaN."""
+
+    rows: Array
+    cols: Array
+    papers: Array
+    years: Array
+
+    @classmethod
+    def of_links(
+        cls, evidence: pd.DataFrame, lncrnas: pd.Index, diseases: pd.Index, links: sparse.csr_array
+    ) -> Self | None:
+        """Keep the evidence for `links` alone, and only as it stood when the last was found.
+
+        A split in time leaves later reports of old links in the table. Ending at the latest
+        first report of a training link keeps them out, whichever splitter made the fold.
+        Returns None if what is left has neither a paper nor a year.
+        """
+        table = _check_evidence(evidence)
+        table["row"] = lncrnas.get_indexer(table["lncrna"])
+        table["col"] = diseases.get_indexer(table["disease"])
+        cells = links.tocoo()
+        table = pd.DataFrame({"row": cells.row, "col": cells.col}).merge(table, how="left")
+        if table[["pmid", "year"]].isna().all(axis=None):
+            return None
+        first = table.groupby(["row", "col"])["year"].min()
+        late = table["year"] > first.max()
+        # Where every link has a date, a report without one could be from any later time.
+        table = table[~(late | (table["year"].isna() & first.notna().all()))]
+        table = table.sort_values(["row", "col", "year", "pmid"])
+        papers = pd.factorize(table["pmid"])[0]
+        papers = np.where(papers < 0, len(table) + np.arange(len(table)), papers)
+        # Two databases that cite one paper are one report; so are rows that cite nothing.
+        table = table.assign(paper=papers, undocumented=table["year"].where(table["pmid"].isna()))
+        table = table.drop_duplicates(["row", "col", "pmid", "undocumented"])
+        return cls(*(table[column].to_numpy() for column in ("row", "col", "paper", "year")))
+
+    @property
+    def present(self) -> float:
+        """The year that the literature has reached, NaN if undated. A few stragglers do not count."""
+        years = self.years[~np.isnan(self.years)]
+        return float(np.quantile(years, 0.95, method="higher")) if len(years) else np.nan
+
+    def take(self, keep: Array) -> "Reports":
+        """Select some of the reports."""
+        return Reports(self.rows[keep], self.cols[keep], self.papers[keep], self.years[keep])
+
+    def weights(self, shape: tuple[int, int], decay: float) -> sparse.csr_array:
+        """Sum ``decay ** age / reports in its paper`` over the reports of each link.
+
+        One screen that lists thousands of links thus counts as one paper. An undated report
+        has the median age.
+        """
+        dated = ~np.isnan(self.years)
+        age = np.zeros(len(dated))
+        if dated.any():
+            age[dated] = np.maximum(self.present - self.years[dated], 0)
+            age[~dated] = np.median(age[dated])
+        weights = decay**age / np.bincount(self.papers)[self.papers]
+        return sparse.csr_array((weights.astype(np.float32), (self.rows, self.cols)), shape=shape)

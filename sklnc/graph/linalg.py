@@ -1,0 +1,130 @@
+"""Linear algebra on link matrices, with no knowledge of names."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd, svd_flip
+
+from sklnc._utils import Array
+
+_BLOCK_CELLS = 2**22
+
+
+def binary_matrix(rows: Array, cols: Array, shape: tuple[int, ...]) -> sparse.csr_array:
+    """Mark the given cells with 1, once each, skipping those with a position of -1."""
+    found = (rows >= 0) & (cols >= 0)
+    cells = rows[found].astype(np.int32), cols[found].astype(np.int32)
+    matrix = sparse.csr_array((np.ones(found.sum(), dtype=np.float32), cells), shape=shape)
+    matrix.data[:] = 1
+    return matrix
+
+
+def expand_rows(matrix: sparse.csr_array, rows: Array) -> tuple[Array, Array]:
+    """List the stored cells of some rows: which of `rows` each is in, and its place in `data`."""
+    starts = matrix.indptr[rows]
+    counts = matrix.indptr[rows + 1] - starts
+    origin = np.repeat(np.arange(len(rows)), counts)
+    return origin, np.arange(len(origin)) + (starts - np.cumsum(counts) + counts)[origin]
+
+
+def row_of_cells(matrix: sparse.csr_array) -> Array:
+    """Return the row of each stored cell."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def reciprocal(values: Array) -> Array:
+    """Return 1 / values, and 0 where a value is 0."""
+    values = np.asarray(values, dtype=np.float32)
+    return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
+
+
+def scale(matrix: sparse.csr_array, rows: Any = None, cols: Any = None) -> sparse.csr_array:
+    """Multiply each row and each column of a sparse matrix by its own factor."""
+    data = matrix.data
+    if rows is not None:
+        data = data * np.repeat(rows, np.diff(matrix.indptr))
+    if cols is not None:
+        data = data * cols[matrix.indices]
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Scale each row to length 1, so that products of rows are cosines."""
+    lengths = np.sqrt(np.bincount(row_of_cells(matrix), matrix.data**2, matrix.shape[0]))
+    return scale(matrix.astype(np.float32), rows=reciprocal(lengths))
+
+
+def dense(matrix: Any) -> Array:
+    """Return a sparse or dense matrix as a float32 array."""
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=np.float32)
+
+
+def cosine_similarity(profiles: sparse.csr_array) -> Array:
+    """Return the cosines of all rows, with 1 on the diagonal even for an empty row."""
+    directions = unit_rows(profiles)
+    similarity = np.minimum(dense(directions @ directions.T), 1)
+    np.fill_diagonal(similarity, 1)
+    return similarity
+
+
+def truncated_svd(matrix: Any, n_components: int) -> tuple[Array, Array, Array]:
+    """Return `U, s, V` of the leading singular triples, padded with zeros past the rank."""
+    if min(matrix.shape) <= max(500, 2 * n_components):
+        u, s, vt = np.linalg.svd(dense(matrix).astype(np.float64), full_matrices=False)
+        u, vt = svd_flip(u, vt)
+    else:
+        u, s, vt = randomized_svd(matrix.astype(np.float64), n_components, random_state=0)
+    rank = min(n_components, int((s > 1e-6 * s[0]).sum()))
+    pad = (0, n_components - rank)
+    return (
+        np.pad(u[:, :rank], ((0, 0), pad)),
+        np.pad(s[:rank], pad),
+        np.pad(vt[:rank].T, ((0, 0), pad)),
+    )
+
+
+def best_match_similarity(profiles: sparse.csr_array, similarity: Array) -> Array:
+    """Compare sets of diseases by each member's best match in the other set."""
+    n_sets = profiles.shape[0]
+    sizes = np.diff(profiles.indptr)
+    best = np.zeros((n_sets, len(similarity)), dtype=np.float32)
+    # Sets of one size form a regular block, which one vectorised maximum reduces.
+    for size in np.unique(sizes[sizes > 0]):
+        sets = np.flatnonzero(sizes == size)
+        for part in np.array_split(sets, 1 + len(sets) * size * len(similarity) // _BLOCK_CELLS):
+            members = profiles.indices[profiles.indptr[part, None] + np.arange(size)]
+            best[part] = similarity[members].max(axis=1)
+    matched = profiles @ best.T
+    result = (matched + matched.T) * reciprocal(sizes[:, None] + sizes)
+    np.fill_diagonal(result, 1)
+    return result
+
+
+def product_at(left: Any, right: Array, rows: Array, cols: Array) -> Array:
+    """Return ``(left @ right)[rows, cols]`` without computing the whole product."""
+    if not sparse.issparse(left):
+        step = max(1, _BLOCK_CELLS // left.shape[1])
+        parts = [slice(start, start + step) for start in range(0, len(rows), step)]
+        return np.hstack([np.einsum("ij,ji->i", left[rows[p]], right[:, cols[p]]) for p in parts])
+    counts = np.diff(left.indptr)
+    needed_rows, row_places = _distinct(rows, left.shape[0])
+    needed_cols, col_places = _distinct(cols, right.shape[1])
+    # Fetching a term on its own costs about as much as thirty in a block product. Both routes
+    # add float32 terms in the same order, so the route does not change a score.
+    block_cost = (counts[needed_rows].sum() + len(needed_rows)) * len(needed_cols)
+    if block_cost < 30 * (counts[rows].sum() + len(rows)):
+        block = right if len(needed_cols) == right.shape[1] else right[:, needed_cols]
+        return (left[needed_rows] @ block)[row_places, col_places]
+    origin, cells = expand_rows(left, rows)
+    terms = left.data[cells] * right[left.indices[cells], cols[origin]]
+    sums = np.zeros(len(rows), dtype=np.float32)
+    np.add.at(sums, origin, terms)
+    return sums
+
+
+def _distinct(positions: Array, size: int) -> tuple[Array, Array]:
+    """Do what `np.unique` with `return_inverse` does, without sorting."""
+    used = np.zeros(size, dtype=bool)
+    used[positions] = True
+    return np.flatnonzero(used), (np.cumsum(used) - 1)[positions]

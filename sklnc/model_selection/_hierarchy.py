@@ -1,0 +1,54 @@
+"""Folds in which the ontology gives no test link away."""
+
+import numpy as np
+
+from sklnc._utils import Array, Seed
+from sklnc.graph import Pairs, SideInfo
+from sklnc.graph.linalg import binary_matrix
+from sklnc.model_selection._kfold import RepeatedFolds, Splits, assign_folds
+
+
+class HierarchyKFold(RepeatedFolds):
+    """Hold out links so that none follows from a training link by the hierarchy.
+
+    Only the most specific links are tested: those with no linked descendant. With a test link
+    go the links to its ancestors that no training link implies, since they would point to it;
+    these are neither trained nor tested on. Unknown pairs are partitioned as in `PairKFold`.
+
+    Parameters
+    ----------
+    n_splits, n_repeats, random_state
+        See `PairKFold`.
+    side_info : SideInfo
+        Holds the hierarchy.
+    """
+
+    _needs_labels = True
+
+    def __init__(
+        self,
+        n_splits: int = 5,
+        *,
+        side_info: SideInfo | None = None,
+        n_repeats: int = 1,
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(n_splits, n_repeats=n_repeats, random_state=random_state)
+        self.side_info = side_info
+
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        if self.side_info is None or self.side_info.hierarchy is None:
+            raise ValueError("The hierarchy split needs side_info with a disease_hierarchy.")
+        ancestors = self.side_info.hierarchy.ancestors(pairs.diseases)
+
+        def implied_by(rows: Array) -> Array:
+            shape = len(pairs.lncrnas), len(pairs.diseases)
+            links = binary_matrix(pairs.rows[rows], pairs.cols[rows], shape)
+            return (links @ ancestors)[pairs.rows, pairs.cols] > 0
+
+        specific = linked & ~implied_by(linked)
+        folds = np.full(len(pairs), -1)
+        for rows, what in ((specific, "most specific links"), (~linked, "unknown pairs")):
+            folds[rows] = assign_folds(pairs.keys()[rows], self.n_splits, random, what)
+        for others, test in self._partition(folds):
+            yield others & (~linked | specific | implied_by(specific & others)), test

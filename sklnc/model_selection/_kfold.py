@@ -1,0 +1,204 @@
+"""K-fold splitters for known and new nodes."""
+
+import warnings
+from abc import abstractmethod
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils import check_random_state
+
+from sklnc._utils import Array, Seed, check_count
+from sklnc.graph import Pairs, check_labelled, check_pairs
+from sklnc.model_selection.sampling import sample_rows
+
+Splits = Iterator[tuple[Array, Array]]
+
+
+def assign_folds(items: Array, n_splits: int, random: np.random.RandomState, what: str) -> Array:
+    """Deal the distinct `items` into folds of equal size; return each one's fold."""
+    distinct, places = np.unique(items, return_inverse=True)
+    if n_splits > len(distinct):
+        raise ValueError(f"Cannot make {n_splits} folds from {len(distinct)} {what}.")
+    return (random.permutation(len(distinct)) % n_splits)[places]
+
+
+def split_unknown(
+    pairs: Pairs, train: Array, unknown: Array, ratio: float, random: np.random.RandomState
+) -> tuple[Array, Array]:
+    """Add a sample of the `unknown` rows to the links in `train`; also return the others."""
+    pool = np.flatnonzero(train | unknown)
+    keys = pairs.keys()
+    sampled = np.isin(keys, keys[pool[sample_rows(pairs.take(pool), train[pool], ratio, random)]])
+    if not (unknown & ~sampled).any():
+        raise ValueError(
+            "No unknown pair is left to test on. Give this splitter every pair, as "
+            "`Dataset.pairs()` does, or lower `negatives`."
+        )
+    return sampled, unknown & ~sampled
+
+
+class RepeatedFolds(BaseCrossValidator):
+    """Shuffled folds that depend on the pairs' names, not on the order of the rows."""
+
+    _needs_labels: ClassVar[bool] = False
+
+    def __init__(self, n_splits: int = 5, *, n_repeats: int = 1, random_state: Seed = None) -> None:
+        self.n_splits = check_count("n_splits", n_splits, 2)
+        self.n_repeats = check_count("n_repeats", n_repeats)
+        self.random_state = random_state
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Splits:
+        """Yield the positions of the training rows and of the test rows of each fold."""
+        if groups is not None:
+            warnings.warn(f"{type(self).__name__} ignores groups; it reads X.", stacklevel=2)
+        if y is None and not self._needs_labels:
+            pairs = check_pairs(X)
+            linked = np.zeros(len(pairs), dtype=bool)
+        else:
+            pairs, linked = check_labelled(X, y)
+        random = check_random_state(self.random_state)
+        for _ in range(self.n_repeats):
+            for train, test in self._folds(pairs, linked, random):
+                yield np.flatnonzero(train), np.flatnonzero(test)
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """Count the folds of all repeats."""
+        return self.n_splits * self.n_repeats
+
+    @abstractmethod
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        """Mark the training rows and the test rows of each fold of one repeat."""
+
+    def _partition(self, folds: Array) -> Splits:
+        return ((folds != fold, folds == fold) for fold in range(self.n_splits))
+
+
+class PairKFold(RepeatedFolds):
+    """Partition the pairs. Given `y`, every fold gets an equal share of the links.
+
+    Parameters
+    ----------
+    n_splits : int, default=5
+        The number of folds.
+    n_repeats : int, default=1
+        How often to deal the folds anew.
+    random_state : int, RandomState or None, default=None
+        Seeds the folds.
+    """
+
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        _, first, places = np.unique(pairs.keys(), return_index=True, return_inverse=True)
+        if self.n_splits > len(first):
+            raise ValueError(f"Cannot make {self.n_splits} folds from {len(first)} pairs.")
+        deck = random.permutation(len(first))
+        deck = deck[np.argsort(linked[first][deck], kind="stable")]
+        folds = np.empty(len(first), dtype=int)
+        folds[deck] = np.arange(len(first)) % self.n_splits
+        return self._partition(folds[places])
+
+
+class LinkKFold(RepeatedFolds):
+    """VADLP's protocol: test a fold of the links against all unknown pairs not trained on.
+
+    The test sets overlap in their unknown pairs, so `cross_val_predict` cannot use it. Links are
+    rarer in them than under `PairKFold`, so the same scores get a lower AUPR.
+
+    Parameters
+    ----------
+    n_splits, n_repeats, random_state
+        See `PairKFold`.
+    negatives : float, default=1.0
+        Unknown pairs to train on, for each training link.
+    """
+
+    _needs_labels = True
+
+    def __init__(
+        self,
+        n_splits: int = 5,
+        *,
+        n_repeats: int = 1,
+        negatives: float = 1.0,
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(n_splits, n_repeats=n_repeats, random_state=random_state)
+        self.negatives = negatives
+
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        folds = np.full(len(pairs), -1)
+        folds[linked] = assign_folds(pairs.keys()[linked], self.n_splits, random, "links")
+        for others, held_out in self._partition(folds):
+            train, rest = split_unknown(pairs, linked & others, ~linked, self.negatives, random)
+            yield train, held_out | rest
+
+
+class LncRNAKFold(RepeatedFolds):
+    """Hold out whole lncRNAs, to test predictions for new ones.
+
+    Parameters
+    ----------
+    n_splits, n_repeats, random_state
+        See `PairKFold`.
+
+    Examples
+    --------
+    >>> X = [("A", "rot"), ("A", "wilt"), ("B", "rot"), ("B", "wilt")]
+    >>> [test.tolist() for _, test in LncRNAKFold(2, random_state=0).split(X)]
+    [[2, 3], [0, 1]]
+    """
+
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        return self._partition(assign_folds(pairs.rows, self.n_splits, random, "lncRNAs"))
+
+
+class DiseaseKFold(RepeatedFolds):
+    """Hold out whole diseases, to test predictions for new ones.
+
+    Parameters
+    ----------
+    n_splits, n_repeats, random_state
+        See `PairKFold`.
+    """
+
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        return self._partition(assign_folds(pairs.cols, self.n_splits, random, "diseases"))
+
+
+class IndependentNodeKFold(RepeatedFolds):
+    """Test on pairs whose lncRNA and disease are both new.
+
+    A fold of lncRNAs and a fold of diseases form the test block. The opposite block is trained
+    on, and the pairs between the two are dropped.
+
+    Parameters
+    ----------
+    n_splits, n_repeats, random_state
+        See `PairKFold`.
+    all_blocks : bool, default=False
+        Yield all k x k blocks, which `cross_val_predict` needs, not only the k diagonal ones.
+    """
+
+    def __init__(
+        self,
+        n_splits: int = 5,
+        *,
+        n_repeats: int = 1,
+        all_blocks: bool = False,
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(n_splits, n_repeats=n_repeats, random_state=random_state)
+        self.all_blocks = all_blocks
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """Count the blocks of all repeats."""
+        return super().get_n_splits() * (self.n_splits if self.all_blocks else 1)
+
+    def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
+        lncrnas = assign_folds(pairs.rows, self.n_splits, random, "lncRNAs")
+        diseases = assign_folds(pairs.cols, self.n_splits, random, "diseases")
+        for i, j in product(range(self.n_splits), repeat=2):
+            if i == j or self.all_blocks:
+                yield (lncrnas != i) & (diseases != j), (lncrnas == i) & (diseases == j)

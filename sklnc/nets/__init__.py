@@ -1,0 +1,25 @@
+"""Torch modules, and the one skorch base that trains them.
+
+Importing this package loads torch, so estimators import it inside `fit`.
+"""
+
+from sklnc.nets._attention import AttentionFusion, IndexedPairs
+from sklnc.nets._autoencoders import ConvAutoencoderModule, VariationalAutoencoderModule
+from sklnc.nets._net import Net, apply, resolve_device, train
+from sklnc.nets._rivals import DenseAutoencoder, DualCNN, TwoTowers
+from sklnc.nets._vgae import VGAE
+
+__all__ = [
+    "VGAE",
+    "AttentionFusion",
+    "ConvAutoencoderModule",
+    "DenseAutoencoder",
+    "DualCNN",
+    "IndexedPairs",
+    "Net",
+    "TwoTowers",
+    "VariationalAutoencoderModule",
+    "apply",
+    "resolve_device",
+    "train",
+]

@@ -1,0 +1,73 @@
+"""Layers that several networks share."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+
+class ConvEncoder(nn.Module):
+    """Two rounds of zero-padded convolution, ReLU and max-pooling, then one linear layer.
+
+    The input is a flat 2 x N pair. The first kernel spans both rows, so that it can see whether
+    the lncRNA and the disease touch the same node.
+    """
+
+    def __init__(
+        self, n_features: int, n_outputs: int, channels: tuple[int, int], pooling: tuple[int, int]
+    ) -> None:
+        super().__init__()
+        self.width = math.ceil(math.ceil(n_features / 2 / pooling[0]) / pooling[1])
+        # Pooling before the ReLU gives the same values, and leaves it far fewer to work on.
+        self.convolutions = nn.Sequential(
+            nn.Conv2d(1, channels[0], (2, 1)),
+            nn.MaxPool2d((1, pooling[0]), ceil_mode=True),
+            nn.ReLU(),
+            nn.Conv2d(channels[0], channels[1], (1, 3), padding=(0, 1)),
+            nn.MaxPool2d((1, pooling[1]), ceil_mode=True),
+            nn.ReLU(),
+        ).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.linear = nn.Linear(channels[1] * self.width, n_outputs)
+
+    def forward(self, X: Tensor) -> Tensor:
+        """Encode a batch of pairs."""
+        return self.linear(self.convolutions(X.reshape(len(X), 1, 2, -1)).flatten(1))
+
+
+class ConvDecoder(nn.Module):
+    """A linear layer and three transposed convolutions, from a code back to a flat pair."""
+
+    def __init__(
+        self,
+        encoder: ConvEncoder,
+        n_features: int,
+        n_inputs: int,
+        channels: tuple[int, int],
+        pooling: tuple[int, int],
+    ) -> None:
+        super().__init__()
+        self.n_columns = n_features // 2
+        self.layers = nn.Sequential(
+            nn.Linear(n_inputs, channels[1] * encoder.width),
+            nn.ReLU(),
+            nn.Unflatten(1, (channels[1], 1, encoder.width)),
+            nn.ConvTranspose2d(channels[1], channels[1], (1, 3), padding=(0, 1)),
+            nn.ReLU(),
+            nn.ConvTranspose2d(channels[1], channels[0], (1, pooling[1]), stride=(1, pooling[1])),
+            nn.ReLU(),
+            nn.ConvTranspose2d(channels[0], 1, (2, pooling[0]), stride=(1, pooling[0])),
+        )
+
+    def forward(self, code: Tensor) -> Tensor:
+        """Decode a batch of codes."""
+        return self.layers(code)[..., : self.n_columns].flatten(1)
+
+
+def sample(mean: Tensor, log_deviation: Tensor) -> Tensor:
+    """Draw from a diagonal normal, keeping the gradient."""
+    return mean + torch.randn_like(mean) * log_deviation.exp()
+
+
+def divergence(mean: Tensor, log_deviation: Tensor) -> Tensor:
+    """Return the KL divergence from a standard normal, averaged over the rows."""
+    return (0.5 * (mean**2 + (2 * log_deviation).exp() - 1) - log_deviation).sum(dim=1).mean()

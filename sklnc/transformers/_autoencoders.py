@@ -1,0 +1,134 @@
+"""VADLP's autoencoders, as transformers of 2 x N pairs."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from sklnc._base import all_or_nothing
+from sklnc._utils import Array, Seed, check_count, content_order
+
+
+class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Trains a torch autoencoder on features, and returns its codes."""
+
+    _module: ClassVar[str]
+    n_components: int
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Train on the rows of `X`. Their order does not matter, and `y` is not read."""
+        from sklnc import nets
+
+        X = validate_data(self, X, dtype=np.float32)
+        self._n_features_out = check_count("n_components", self.n_components)
+        self.module_, self.history_ = nets.train(
+            getattr(nets, self._module), self._prepare(X[content_order(X)]), **self._arguments(X)
+        )
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """Return the float32 codes of the rows of `X`."""
+        from sklnc import nets
+
+        check_is_fitted(self)
+        X = self._prepare(validate_data(self, X, dtype=np.float32, reset=False))
+        return nets.apply(self.module_, type(self.module_).encode, X, device=self.device)
+
+    def _prepare(self, X: Array) -> Array:
+        return X
+
+    def _arguments(self, X: Array) -> dict[str, Any]:
+        """Return the arguments of `nets.train`: those of the training, and of the module."""
+        return {**self.get_params(), "n_features": X.shape[1], "n_components": self._n_features_out}
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags
+
+
+class ConvAutoencoder(Autoencoder):
+    """The code of a convolutional autoencoder on 2 x N pairs.
+
+    It takes the 2N columns of `RandomWalkTopology` or `NodeAttributeEmbedder`, and folds them
+    back into two rows. An odd number of columns is padded with one of zeros.
+
+    Parameters
+    ----------
+    n_components : int, default=32
+        The width of the code.
+    channels : tuple of two int, default=(8, 16)
+        The channels of the two convolutions.
+    pooling : tuple of two int, default=(16, 4)
+        The widths of the two max-poolings.
+    max_epochs : int, default=10
+        The most passes over the rows.
+    patience : int or None, default=2
+        Stop after this many epochs without a gain on a tenth of the rows. None trains on all
+        rows for all epochs.
+    learning_rate : float, default=0.003
+        Adam's.
+    batch_size : int, default=128
+        Rows for each step.
+    device : str, default="auto"
+        "cpu", "cuda", or "auto" for a GPU if there is one.
+    random_state : int, RandomState or None, default=None
+        Seeds the weights and the batches.
+
+    Attributes
+    ----------
+    module_ : torch.nn.Module
+        The trained network, kept on the CPU.
+    history_ : DataFrame
+        The ``train_loss`` and ``valid_loss`` of each epoch.
+    """
+
+    _module = "ConvAutoencoderModule"
+
+    def __init__(
+        self,
+        n_components: int = 32,
+        *,
+        channels: tuple[int, int] = (8, 16),
+        pooling: tuple[int, int] = (16, 4),
+        max_epochs: int = 10,
+        patience: int | None = 2,
+        learning_rate: float = 0.003,
+        batch_size: int = 128,
+        device: str = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.channels = channels
+        self.pooling = pooling
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.learning_rate = learning_rate
+        self.batch_size = batch_size
+        self.device = device
+        self.random_state = random_state
+
+    def _prepare(self, X: Array) -> Array:
+        return np.pad(X, ((0, 0), (0, 1))) if X.shape[1] % 2 else X
+
+    def _arguments(self, X: Array) -> dict[str, Any]:
+        arguments = super()._arguments(X)
+        for name in ("channels", "pooling"):
+            if np.shape(arguments[name]) != (2,):
+                raise ValueError(f"{name} must be two whole numbers; got {arguments[name]!r}.")
+            arguments[name] = tuple(check_count(name, size) for size in arguments[name])
+        arguments["n_features"] += X.shape[1] % 2
+        return arguments | {"scale": float(max(X.max(), -X.min())) or 1.0}
+
+
+class VariationalAutoencoder(ConvAutoencoder):
+    """The latent mean of a convolutional variational autoencoder on 2 x N pairs.
+
+    Training samples the latent vector and maximises the evidence lower bound. `transform` does
+    not sample. The parameters and attributes are those of `ConvAutoencoder`.
+    """
+
+    _module = "VariationalAutoencoderModule"

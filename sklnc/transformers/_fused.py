@@ -1,0 +1,62 @@
+"""A blend of two similarities."""
+
+from typing import Any
+
+from sklnc._utils import Array, Side, check_number
+from sklnc.graph import Graph, SideInfo
+from sklnc.transformers._functional import FunctionalSimilarity
+from sklnc.transformers._gaussian import GaussianProfileSimilarity
+from sklnc.transformers._semantic import SemanticSimilarity
+from sklnc.transformers._supplied import SuppliedSimilarity
+from sklnc.transformers.base import Similarity
+
+
+class FusedSimilarity(Similarity):
+    """LDA-VGHB's blend, ``alpha * base + (1 - alpha) * profile``.
+
+    This reads the labels, so `fit_transform` cross-fits.
+
+    Parameters
+    ----------
+    alpha : float, default=0.5
+        The weight of `base`.
+    base : similarity builder, optional
+        By default, for diseases the supplied matrix or else IDSSIM, and for lncRNAs the
+        functional similarity on that.
+    profile : similarity builder, optional
+        By default `GaussianProfileSimilarity`.
+    side : {"lncrna", "disease"}, default="lncrna"
+        The nodes to compare. A parent transformer chooses for itself.
+    side_info, holdout, n_folds, mask_seed
+        See `sklnc.transformers.base.CrossFitTransformer`.
+    """
+
+    def __init__(
+        self,
+        alpha: float = 0.5,
+        *,
+        base: Similarity | None = None,
+        profile: Similarity | None = None,
+        side: Side = "lncrna",
+        side_info: SideInfo | None = None,
+        holdout: str = "mixed",
+        n_folds: int = 5,
+        mask_seed: int = 0,
+    ) -> None:
+        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+        self.alpha = alpha
+        self.base = base
+        self.profile = profile
+        self.side = side
+
+    def _default_parts(self) -> dict[str, Any]:
+        return {"profile": GaussianProfileSimilarity()}
+
+    def _compute(self, graph: Graph, side: Side) -> Array:
+        alpha = check_number("alpha", self.alpha, 0, 1)
+        base = self.base
+        if base is None:
+            semantic = SuppliedSimilarity(SemanticSimilarity("idssim"))
+            base = semantic if side == "disease" else FunctionalSimilarity(semantic)
+        profile = self._part("profile").compute(graph, side)
+        return alpha * base.compute(graph, side) + (1 - alpha) * profile

@@ -1,0 +1,57 @@
+"""GraphBoost's features."""
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import check_number
+from sklnc.graph import Graph, SideInfo
+from sklnc.transformers._pair_scores import PairScores
+from sklnc.transformers.base import CrossFitTransformer
+
+
+class GraphScores(CrossFitTransformer):
+    """A few dozen scores of a pair in the graph of links and side information.
+
+    The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, miRNA paths,
+    and counts of linked relatives in the hierarchy. Each grows with the support for a link, and
+    those that need a missing table are left out. The first two columns flag a new lncRNA and a
+    new disease: one that no training row names. `fit_transform` cross-fits.
+
+    No lncRNA x lncRNA matrix is built, so time and memory grow with the links.
+
+    Parameters
+    ----------
+    evidence : DataFrame, optional
+        One row a report, with ``lncrna``, ``disease`` and optionally ``pmid`` and ``year``, as
+        in `Dataset.evidence`. Only reports of training links are read, up to the year in which
+        the last of those links was found, and a mask hides them with their link.
+    yearly_decay : float, default=0.3
+        The weight that a report keeps with each year of age.
+    side_info, holdout, n_folds, mask_seed
+        See `sklnc.transformers.base.CrossFitTransformer`.
+    """
+
+    def __init__(
+        self,
+        *,
+        evidence: pd.DataFrame | None = None,
+        yearly_decay: float = 0.3,
+        side_info: SideInfo | None = None,
+        holdout: str = "mixed",
+        n_folds: int = 5,
+        mask_seed: int = 0,
+    ) -> None:
+        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+        self.evidence = evidence
+        self.yearly_decay = yearly_decay
+
+    def _learn(self, graph: Graph) -> None:
+        check_number("yearly_decay", self.yearly_decay, 0, 1, above=True)
+        first = np.zeros(1, dtype=int)
+        self.score_names_ = list(self._featurizer(graph).by_name(first, first))
+
+    def _featurizer(self, graph: Graph) -> PairScores:
+        return PairScores(graph, self.yearly_decay)
+
+    def _feature_names(self) -> list[str]:
+        return self.score_names_

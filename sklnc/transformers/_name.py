@@ -1,0 +1,52 @@
+"""Similarity of names by their spelling."""
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+
+from sklnc._utils import Array, Side
+from sklnc.graph import Graph, SideInfo
+from sklnc.graph.linalg import cosine_similarity, scale
+from sklnc.transformers.base import Similarity
+
+
+class NameSimilarity(Similarity):
+    """Cosine of the TF-IDF weighted character n-grams of two names.
+
+    It needs no side information, so it relates even a disease that `fit` never saw to the
+    known ones.
+
+    Parameters
+    ----------
+    ngram_range : tuple of int, default=(3, 4)
+        The shortest and longest n-gram, taken within words.
+    side : {"disease", "lncrna"}, default="disease"
+        The nodes to compare. A parent transformer chooses for itself.
+    side_info, holdout, n_folds, mask_seed
+        See `sklnc.transformers.base.CrossFitTransformer`.
+    """
+
+    _reads_labels = False
+
+    def __init__(
+        self,
+        ngram_range: tuple[int, int] = (3, 4),
+        *,
+        side: Side = "disease",
+        side_info: SideInfo | None = None,
+        holdout: str = "mixed",
+        n_folds: int = 5,
+        mask_seed: int = 0,
+    ) -> None:
+        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+        self.ngram_range = ngram_range
+        self.side = side
+
+    def _compute(self, graph: Graph, side: Side) -> Array:
+        nodes = graph.nodes(side)
+        vectorizer = CountVectorizer(analyzer="char_wb", ngram_range=tuple(self.ngram_range))
+        counts = sparse.csr_array(vectorizer.fit_transform(nodes.names.str.casefold()))
+        # An n-gram that only a new name has is as rare as one that only a fitted name has.
+        frequency = np.maximum(counts[: nodes.n_fitted].sign().sum(axis=0), 1)
+        rarity = 1 + np.log((1 + nodes.n_fitted) / (1 + frequency))
+        return cosine_similarity(scale(counts.sorted_indices(), cols=rarity))

@@ -1,0 +1,193 @@
+"""Base classes for transformers on pairs. `CrossFitTransformer` owns cross-fitting."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.base import TransformerMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from sklnc._base import OnPairs, all_or_nothing
+from sklnc._utils import SIDES, Array, Side, check_choice
+from sklnc.graph import Graph, HashMask, Mask, SideInfo, check_labelled, check_pairs, mask_of
+
+#: Maps the rows and columns of some pairs to their features.
+Featurizer: TypeAlias = Callable[[Array, Array], Array]
+
+#: The most nodes for which a dense node x node similarity is built (400 MB).
+MAX_DENSE_NODES = 10_000
+
+
+@dataclass(frozen=True)
+class NodeRows:
+    """Features that are the lncRNA's row of one table, then the disease's row of another."""
+
+    lncrnas: Array
+    diseases: Array
+
+    def __call__(self, rows: Array, cols: Array) -> Array:
+        """Gather the features of some pairs."""
+        return np.hstack([self.lncrnas[rows], self.diseases[cols]], dtype=np.float32)
+
+
+class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
+    """Turn pairs into features of the training links, without a row's own label.
+
+    ``fit_transform(X, y)`` differs from ``fit(X, y).transform(X)``, as it does for
+    scikit-learn's `TargetEncoder`: each training row's features come from a link matrix in
+    which that row is masked. A name that `fit` did not see is a node without links.
+
+    A subclass implements `_featurizer` and `_feature_names`, and `_learn` if it has a basis
+    that must stay fixed between masks.
+
+    Parameters
+    ----------
+    side_info : SideInfo, optional
+        What is known about the nodes besides the links.
+    holdout : {"mixed", "pair", "lncrna", "disease", "both"}, default="mixed"
+        What a mask hides along with a training row: a fold of pairs, or every link of a fold
+        of lncRNAs, of diseases, or of both. Hide what will be hidden at prediction time;
+        "mixed" gives each row one of the four.
+    n_folds : int, default=5
+        The number of folds that the masks cut.
+    mask_seed : int, default=0
+        Chooses the masks. It is apart from `random_state` so that all members of a
+        `FeatureUnion` mask a row alike.
+
+    Attributes
+    ----------
+    graph_ : Graph
+        The frozen nodes and the training links.
+    """
+
+    _reads_labels = True
+
+    def __init__(
+        self,
+        *,
+        side_info: SideInfo | None = None,
+        holdout: str = "mixed",
+        n_folds: int = 5,
+        mask_seed: int = 0,
+    ) -> None:
+        self.side_info = side_info
+        self.holdout = holdout
+        self.n_folds = n_folds
+        self.mask_seed = mask_seed
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Freeze the nodes, and take the links from the rows of `X` whose `y` is 1."""
+        if y is None and not self._reads_labels:
+            pairs = check_pairs(X)
+            linked = np.zeros(len(pairs), dtype=bool)
+        else:
+            pairs, linked = check_labelled(X, y)
+        self.mask_ = HashMask(self.holdout, self.n_folds, self.mask_seed)
+        evidence = getattr(self, "evidence", None)
+        self.graph_ = Graph.from_pairs(pairs, linked, self.side_info, evidence)
+        self.n_features_in_ = 2
+        self._learn(self.graph_)
+        self.featurizer_ = self._featurizer(self.graph_)
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """Compute float32 features from all the training links. Meant for new pairs."""
+        return self._features(X, mask_of(X))
+
+    def fit_transform(self, X: Any, y: Any = None) -> Array:
+        """Fit, then compute each row's features with that row masked."""
+        return self.fit(X, y)._features(X, mask_of(X) or self.mask_)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Name the columns that `transform` returns."""
+        check_is_fitted(self)
+        return np.array(self._feature_names(), dtype=object)
+
+    def featurizer_for(self, graph: Graph) -> Featurizer:
+        """Return the features of `graph`, which is `graph_` or that graph masked or extended."""
+        return self.featurizer_ if graph is self.graph_ else self._featurizer(graph)
+
+    def _features(self, X: Any, mask: Mask | None) -> Array:
+        check_is_fitted(self)
+        graph, rows, cols = self.graph_.locate(check_pairs(X))
+        if mask is None or not self._reads_labels:
+            return self.featurizer_for(graph)(rows, cols)
+        features = np.empty((len(rows), len(self._feature_names())), dtype=np.float32)
+        for part, masked in mask.split(graph, rows, cols):
+            features[part] = self._featurizer(masked)(rows[part], cols[part])
+        return features
+
+    def _learn(self, graph: Graph) -> None:
+        """Check the parameters, and fit whatever stays fixed between masks."""
+
+    @abstractmethod
+    def _featurizer(self, graph: Graph) -> Featurizer:
+        """Compute, from the links in `graph` alone, all that the features need."""
+
+    @abstractmethod
+    def _feature_names(self) -> list[str]:
+        """Name the features."""
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = self._reads_labels
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+
+class Similarity(CrossFitTransformer):
+    """A similarity builder: a transformer that gives each pair its node's row of similarities.
+
+    As another transformer's parameter it is never fitted. The parent calls `compute` on each
+    masked graph, for the side that the parent needs. A subclass implements `_compute`.
+
+    Attributes
+    ----------
+    similarity_ : DataFrame
+        The similarity of the fitted nodes, labelled by name.
+    """
+
+    side: Side
+    _sides: ClassVar[tuple[Side, ...]] = SIDES
+
+    def compute(self, graph: Graph, side: Side) -> Array:
+        """Return the square float32 similarity of the nodes of `side`. Do not write to it."""
+        check_choice(f"The side of {type(self).__name__}", side, self._sides)
+        if (n_nodes := len(graph.nodes(side))) > MAX_DENSE_NODES:
+            advice = "GraphBoostClassifier needs none for lncRNAs." if side == "lncrna" else ""
+            raise ValueError(
+                f"A dense similarity of {n_nodes:,} {side} nodes is over the limit of "
+                f"{MAX_DENSE_NODES:,}. {advice}".strip()
+            )
+        if self.side_info is not None and self.side_info is not graph.side_info:
+            memo: dict[Any, Any] = graph.once(self.side_info, dict)
+            graph = replace(graph, side_info=self.side_info, _memo=memo)
+        if self._reads_labels:
+            return self._compute(graph, side)
+        key = type(self), side, repr(self.get_params())
+        return graph.once(key, lambda: self._compute(graph, side))
+
+    @property
+    def similarity_(self) -> pd.DataFrame:
+        """The similarity of the fitted nodes, labelled by name."""
+        check_is_fitted(self)
+        table = self.featurizer_.lncrnas if self.side == "lncrna" else self.featurizer_.diseases
+        names = self.graph_.nodes(self.side).names
+        return pd.DataFrame(table, index=names, columns=names, copy=True)
+
+    @abstractmethod
+    def _compute(self, graph: Graph, side: Side) -> Array:
+        """Compare the nodes of `side`."""
+
+    def _featurizer(self, graph: Graph) -> NodeRows:
+        tables = {side: np.empty((len(graph.nodes(side)), 0), np.float32) for side in SIDES}
+        tables[self.side] = self.compute(graph, self.side)[:, : graph.nodes(self.side).n_fitted]
+        return NodeRows(*tables.values())
+
+    def _feature_names(self) -> list[str]:
+        return [f"{self.side}_similarity_{name}" for name in self.graph_.nodes(self.side).names]
