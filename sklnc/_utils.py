@@ -15,6 +15,11 @@ Side: TypeAlias = Literal["lncrna", "disease"]
 SIDES: tuple[Side, Side] = ("lncrna", "disease")
 
 
+def other_side(side: Side) -> Side:
+    """Return "disease" for "lncrna", and the reverse."""
+    return "disease" if side == "lncrna" else "lncrna"
+
+
 def quote(names: Iterable[Any], limit: int = 5) -> str:
     """Quote the first few names for a message, and count the rest."""
     names = list(names)

@@ -25,6 +25,7 @@ __all__ = [
     "per_disease_scores",
     "pooled_auc",
     "pooled_aupr",
+    "pooled_scores",
     "positive_scores",
     "recall_at_k",
     "recall_at_k_scorer",
@@ -42,14 +43,20 @@ def positive_scores(classifier: Any, X: Any) -> Array:
     return scores
 
 
+def pooled_scores(y_true: Any, y_score: Any) -> dict[str, float]:
+    """Return ``auc`` and ``aupr`` over all pairs together; NaN without both labels."""
+    table = _by_group(y_true, y_score, np.zeros(len(y_true), dtype=int))
+    return {metric: float(table[metric].mean()) for metric in ("auc", "aupr")}
+
+
 def pooled_auc(y_true: Any, y_score: Any) -> float:
-    """Area under the ROC curve over all pairs together; NaN without both labels."""
-    return float(_by_group(y_true, y_score, np.zeros(len(y_true), dtype=int))["auc"].mean())
+    """Area under the ROC curve over all pairs together. See `pooled_scores`."""
+    return pooled_scores(y_true, y_score)["auc"]
 
 
 def pooled_aupr(y_true: Any, y_score: Any) -> float:
-    """Average precision over all pairs together; NaN without both labels."""
-    return float(_by_group(y_true, y_score, np.zeros(len(y_true), dtype=int))["aupr"].mean())
+    """Average precision over all pairs together. See `pooled_scores`."""
+    return pooled_scores(y_true, y_score)["aupr"]
 
 
 def per_disease_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ()) -> pd.DataFrame:

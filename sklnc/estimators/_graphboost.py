@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from sklnc._utils import Array, Seed, check_count
-from sklnc.estimators._cold_start import MonotoneLogistic, QueryRouter
+from sklnc.estimators._router import QueryRouter
 from sklnc.estimators._pair import PairClassifier
-from sklnc.graph import Mask, Pairs, PastMask, SideInfo
+from sklnc.graph import Graph, Mask, Pairs, PastMask, SideInfo
 from sklnc.transformers import GraphScores
 
 # A few dozen scores need no more examples than this; the graph still holds every link.
 _MAX_ROWS_PER_MASK = 100_000
+# With fewer discoveries than this to learn from, dates only weigh the reports.
+_MIN_DISCOVERIES = 200
 
 
 class GraphBoostClassifier(PairClassifier):
@@ -28,15 +30,16 @@ class GraphBoostClassifier(PairClassifier):
     evidence : DataFrame, optional
         The reports behind the links, as in `Dataset.evidence`. See `GraphScores`.
     classifier : classifier, optional
-        Replaces the default, which has one model for each kind of query. The default's parts
-        are ``classifier__trees`` (LightGBM) and ``classifier__linear``.
+        Replaces the default, which has one model for each kind of query. A grid reaches the
+        default's ``classifier__trees`` (LightGBM) and ``classifier__penalties``.
     negatives : float or None, default=10.0
         How many of the rows with ``y == 0`` to keep for each link. None keeps all.
-    holdouts : sequence of str, default=("pair", "lncrna", "disease", "both")
+    holdouts : sequence of str, default=("pair", "pair", "lncrna", "disease", "both")
         The masks under which the training rows repeat.
     history : int, default=3
-        With dated evidence, also learn to predict each of this many last years from the years
-        before it. That favours what will be published next, fashion included.
+        With enough dated evidence, the model for two linked nodes learns to predict the
+        discoveries after each of this many last years from the reports up to then, in place of
+        links hidden at random. 0 turns that off. It favours what will be published next, fashion included.
     random_state : int, RandomState or None, default=None
         Seeds the negatives, the masks and the classifier.
 
@@ -56,7 +59,7 @@ class GraphBoostClassifier(PairClassifier):
         evidence: pd.DataFrame | None = None,
         classifier: Any = None,
         negatives: float | None = 10.0,
-        holdouts: Sequence[str] | None = ("pair", "lncrna", "disease", "both"),
+        holdouts: Sequence[str] | None = ("pair", "pair", "lncrna", "disease", "both"),
         history: int = 3,
         random_state: Seed = None,
     ) -> None:
@@ -74,7 +77,7 @@ class GraphBoostClassifier(PairClassifier):
         trees = LGBMClassifier(
             n_estimators=50,
             learning_rate=0.12,
-            num_leaves=8,
+            num_leaves=16,
             min_child_samples=30,
             colsample_bytree=0.5,
             reg_lambda=10,
@@ -86,27 +89,44 @@ class GraphBoostClassifier(PairClassifier):
         )
         return {
             "features": GraphScores(side_info=self.side_info, evidence=self.evidence),
-            "classifier": QueryRouter(trees, MonotoneLogistic()),
+            "classifier": QueryRouter(trees),
         }
 
     def _rounds(
         self, pairs: Pairs, y: Array, random: np.random.RandomState
     ) -> Iterator[tuple[Array, Mask]]:
-        for rows, mask in [*super()._rounds(pairs, y, random), *self._past_years(pairs)]:
-            if len(rows) > _MAX_ROWS_PER_MASK:
-                rows = np.sort(random.choice(rows, _MAX_ROWS_PER_MASK, replace=False))
-            yield rows, mask
+        graph, rows, cols = self.features_.graph_.locate(pairs)
+        rounds = list(super()._rounds(pairs, y, random))
+        history = list(self._past_years(graph, rows, cols))
+        if sum(y[kept].sum() for kept, _ in history) >= _MIN_DISCOVERIES:
+            # History speaks for pairs of linked nodes, and the random masks for all the others.
+            rounds = [
+                (_left_unlinked(mask, graph, rows, cols), mask) for _, mask in rounds
+            ] + history
+            if isinstance(self.classifier_, QueryRouter):
+                self.classifier_.set_params(forecast=True)
+        for kept, mask in rounds:
+            if len(kept) > _MAX_ROWS_PER_MASK:
+                kept = np.sort(random.choice(kept, _MAX_ROWS_PER_MASK, replace=False))
+            if len(kept):
+                yield kept, mask
 
-    def _past_years(self, pairs: Pairs) -> Iterator[tuple[Array, Mask]]:
+    def _past_years(self, graph: Graph, rows: Array, cols: Array) -> Iterator[tuple[Array, Mask]]:
         """Yield, for each of the last years, the pairs then unknown between nodes then linked."""
         n_years = check_count("history", self.history, 0)
-        graph, rows, cols = self.features_.graph_.locate(pairs)
         if graph.reports is None or np.isnan(graph.reports.present):
             return
-        last = int(graph.reports.present)
-        for year in range(last - n_years, last):
+        for year in range(int(graph.reports.present) - n_years, int(graph.reports.present)):
             past = graph.until(year)
-            known = (past.degrees("lncrna")[rows] > 0) & (past.degrees("disease")[cols] > 0)
-            unknown = known & (past.links[rows, cols] == 0)
-            if graph.links[rows[unknown], cols[unknown]].sum():
-                yield np.flatnonzero(unknown), PastMask(year)
+            unknown = _both_linked(past, rows, cols) & (past.links[rows, cols] == 0)
+            yield np.flatnonzero(unknown), PastMask(year)
+
+
+def _both_linked(graph: Graph, rows: Array, cols: Array) -> Array:
+    return (graph.degrees("lncrna")[rows] > 0) & (graph.degrees("disease")[cols] > 0)
+
+
+def _left_unlinked(mask: Mask, graph: Graph, rows: Array, cols: Array) -> Array:
+    """Index the pairs that the mask leaves with a node without links."""
+    parts = mask.split(graph, rows, cols)
+    return np.concatenate([p[~_both_linked(masked, rows[p], cols[p])] for p, masked in parts])

@@ -12,7 +12,7 @@ from sklnc._utils import Array, Seed, check_count
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import HashMask, Mask, Pairs, with_mask
 from sklnc.metrics import positive_scores
-from sklnc.model_selection.sampling import sample_rows
+from sklnc.model_selection.sampling import require_unknown, sample_rows
 
 _CHUNK_CELLS = 2**24
 
@@ -78,11 +78,7 @@ class PairClassifier(PairEstimator):
 
     def _fit(self, pairs: Pairs, linked: Array) -> None:
         random = check_random_state(self.random_state)
-        if linked.all():
-            raise ValueError(
-                "y has one class: no row is 0, so there are no unknown pairs to learn from. "
-                "`Dataset.pairs()` gives links and unknown pairs together."
-            )
+        require_unknown(linked)
         sample = sample_rows(pairs, linked, self.negatives, random)
         pairs, y = pairs.take(sample), linked[sample].astype(int)
         self.features_, self.classifier_ = (seeded(part, random) for part in self.parts())

@@ -19,7 +19,7 @@ class VGHBClassifier(PairClassifier):
     ----------
     side_info : SideInfo, optional
         The disease similarity is read, or else the hierarchy.
-    n_components : int, default=5
+    n_components : int, default=10
         The width of each of a pair's four vectors.
     alpha : float, default=0.5
         The weight of the semantic and functional similarity against the Gaussian kernel.
@@ -41,12 +41,12 @@ class VGHBClassifier(PairClassifier):
         self,
         *,
         side_info: SideInfo | None = None,
-        n_components: int = 5,
+        n_components: int = 10,
         alpha: float = 0.5,
         feature_set: str = "both",
         classifier: Any = None,
         negatives: float | None = 3.0,
-        holdouts: Sequence[str] | None = ("mixed", "mixed", "mixed"),
+        holdouts: Sequence[str] | None = ("pair", "pair", "pair", "mixed", "mixed", "mixed"),
         device: str = "auto",
         random_state: Seed = None,
     ) -> None:
@@ -72,4 +72,7 @@ class VGHBClassifier(PairClassifier):
         )
         parts = [("svd", svd)] * (self.feature_set != "nonlinear")
         parts += [("vgae", vgae)] * (self.feature_set != "linear")
-        return {"features": FeatureUnion(parts), "classifier": NewtonBoostingClassifier()}
+        return {
+            "features": FeatureUnion(parts),
+            "classifier": NewtonBoostingClassifier(learning_rate=0.1, max_depth=4),
+        }

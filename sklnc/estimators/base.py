@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._utils import Array
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, check_pairs
-from sklnc.graph.linalg import product_at
 
 # The gate refuses a blank name, so this one can stand for all that `fit` did not see.
 _UNSEEN = ""
@@ -84,43 +83,34 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         return tags
 
 
-class FactorEstimator(PairEstimator):
-    """A model that scores a pair by the product of its lncRNA's and its disease's vector.
-
-    It reads only the links, not the unknown pairs. A subclass implements `_factorize`.
+class MatrixEstimator(PairEstimator):
+    """A model that scores all pairs at once. A subclass implements `_score_all`.
 
     Attributes
     ----------
-    lncrna_factors_, disease_factors_ : DataFrame
-        One row a node. The row with the blank name serves every name that `fit` did not see.
+    scores_ : DataFrame
+        The raw score of each lncRNA and disease. The row and the column with the blank name
+        serve every name that `fit` did not see.
     """
 
     side_info: SideInfo | None
 
     def _fit(self, pairs: Pairs, linked: Array) -> None:
-        pairs = Pairs(
-            pairs.lncrnas.insert(0, _UNSEEN),
-            pairs.diseases.insert(0, _UNSEEN),
-            pairs.rows + 1,
-            pairs.cols + 1,
-        )
+        lncrnas, diseases = pairs.lncrnas.insert(0, _UNSEEN), pairs.diseases.insert(0, _UNSEEN)
+        pairs = Pairs(lncrnas, diseases, pairs.rows + 1, pairs.cols + 1)
         graph = Graph.from_pairs(pairs, linked, self.side_info)
-        lncrnas, diseases = self._factorize(graph)
-        self.lncrna_factors_ = pd.DataFrame(lncrnas, graph.lncrnas.names, dtype=np.float32)
-        self.disease_factors_ = pd.DataFrame(diseases, graph.diseases.names, dtype=np.float32)
+        scores = self._score_all(graph, pairs, linked)
+        self.scores_ = pd.DataFrame(scores, graph.lncrnas.names, graph.diseases.names)
 
     def _score(self, pairs: Pairs) -> Array:
-        left, right = self.lncrna_factors_, self.disease_factors_
-        rows = np.maximum(left.index.get_indexer(pairs.lncrnas), 0)[pairs.rows]
-        cols = np.maximum(right.index.get_indexer(pairs.diseases), 0)[pairs.cols]
-        return self._squash(
-            product_at(left.to_numpy(), right.to_numpy().T, rows, cols).astype(float)
-        )
+        rows = np.maximum(self.scores_.index.get_indexer(pairs.lncrnas), 0)[pairs.rows]
+        cols = np.maximum(self.scores_.columns.get_indexer(pairs.diseases), 0)[pairs.cols]
+        return self._squash(self.scores_.to_numpy()[rows, cols].astype(float))
 
-    def _squash(self, products: Array) -> Array:
-        """Map products into 0 to 1, keeping their order. A product of 0.5 stays 0.5."""
-        return 0.5 + np.arctan(products - 0.5) / np.pi
+    def _squash(self, scores: Array) -> Array:
+        """Map raw scores into 0 to 1, keeping their order. A score of 0.5 stays 0.5."""
+        return 0.5 + np.arctan(scores - 0.5) / np.pi
 
     @abstractmethod
-    def _factorize(self, graph: Graph) -> tuple[Array, Array]:
-        """Return one vector for each lncRNA and one for each disease."""
+    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+        """Return an lncRNA x disease matrix of raw scores. Most models need only `graph`."""

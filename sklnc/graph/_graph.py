@@ -128,17 +128,20 @@ class Graph:
             self._memo[key] = build()
         return self._memo[key]
 
+    def including(self, lncrnas: pd.Index, diseases: pd.Index) -> "Graph":
+        """Add the names that are not nodes yet, without links. If there are none, return self."""
+        rows, cols = self.lncrnas.including(lncrnas), self.diseases.including(diseases)
+        if (len(rows), len(cols)) == self.links.shape:
+            return self
+        links = self.links.copy()
+        links.resize(len(rows), len(cols))
+        return Graph(rows, cols, links, self.side_info, self.reports)
+
     def locate(self, pairs: Pairs) -> tuple["Graph", Array, Array]:
-        """Find each pair's row and column, in a graph with any new names as unlinked nodes."""
-        lncrnas = self.lncrnas.including(pairs.lncrnas)
-        diseases = self.diseases.including(pairs.diseases)
-        graph = self
-        if (shape := (len(lncrnas), len(diseases))) != self.links.shape:
-            links = self.links.copy()
-            links.resize(shape)
-            graph = Graph(lncrnas, diseases, links, self.side_info, self.reports)
-        rows = lncrnas.names.get_indexer(pairs.lncrnas)[pairs.rows]
-        return graph, rows, diseases.names.get_indexer(pairs.diseases)[pairs.cols]
+        """Return a graph that includes the names of `pairs`, and each pair's row and column."""
+        graph = self.including(pairs.lncrnas, pairs.diseases)
+        rows = graph.lncrnas.names.get_indexer(pairs.lncrnas)[pairs.rows]
+        return graph, rows, graph.diseases.names.get_indexer(pairs.diseases)[pairs.cols]
 
     def without(self, hidden: Callable[[Array, Array], Array]) -> "Graph":
         """Remove the links, and their reports, for whose rows and columns `hidden` is true."""

@@ -110,6 +110,11 @@ def product_at(left: Any, right: Array, rows: Array, cols: Array) -> Array:
     counts = np.diff(left.indptr)
     needed_rows, row_places = _distinct(rows, left.shape[0])
     needed_cols, col_places = _distinct(cols, right.shape[1])
+    if len(needed_rows) * len(needed_cols) > 4 * _BLOCK_CELLS and len(needed_rows) > 1:
+        sums, lower = np.empty(len(rows), dtype=np.float32), row_places < len(needed_rows) // 2
+        for half in (lower, ~lower):
+            sums[half] = product_at(left, right, rows[half], cols[half])
+        return sums
     # Fetching a term on its own costs about as much as thirty in a block product. Both routes
     # add float32 terms in the same order, so the route does not change a score.
     block_cost = (counts[needed_rows].sum() + len(needed_rows)) * len(needed_cols)
@@ -121,6 +126,14 @@ def product_at(left: Any, right: Array, rows: Array, cols: Array) -> Array:
     sums = np.zeros(len(rows), dtype=np.float32)
     np.add.at(sums, origin, terms)
     return sums
+
+
+def cells_at(matrix: sparse.csr_array, rows: Array, cols: Array) -> Array:
+    """Return ``matrix[rows, cols]``, through a dense block where that is quicker."""
+    needed_cols, col_places = _distinct(cols, matrix.shape[1])
+    if matrix.shape[0] * len(needed_cols) <= 50 * len(rows):
+        return matrix[:, needed_cols].toarray()[rows, col_places]
+    return matrix[rows, cols]
 
 
 def _distinct(positions: Array, size: int) -> tuple[Array, Array]:

@@ -36,6 +36,15 @@ def sample_rows(
     return distinct[keep]
 
 
+def require_unknown(linked: Array) -> None:
+    """Refuse labels without a 0, from which no negatives can be drawn."""
+    if linked.all():
+        raise ValueError(
+            "y has one class: no row is 0, so there are no unknown pairs to learn from. "
+            "`Dataset.pairs()` gives links and unknown pairs together."
+        )
+
+
 def link_degrees(pairs: Pairs, linked: Array) -> tuple[Array, Array]:
     """Count the distinct links of each of ``pairs.lncrnas`` and ``pairs.diseases``."""
     links = pairs.take(linked)

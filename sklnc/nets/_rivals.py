@@ -31,26 +31,27 @@ class DenseAutoencoder(nn.Module):
 class TwoTowers(nn.Module):
     """SDLDA: a tower for each node's links, joined to its SVD vector, then multiplied.
 
-    A row is the lncRNA's links, the disease's links, and the two SVD vectors.
+    A row has one half for each node: its links, then its SVD vector.
     """
 
-    def __init__(self, n_features: int, n_diseases: int, n_components: int) -> None:
+    def __init__(self, n_links: int, n_components: int) -> None:
         super().__init__()
-        n_lncrnas = n_features - n_diseases - 2 * n_components
-        self.sizes = [n_diseases, n_lncrnas, n_components, n_components]
+        self.n_links = n_links
         self.towers = nn.ModuleList(
             nn.Sequential(
-                nn.Linear(n, 48), nn.ReLU(), nn.Dropout(0.05), nn.Linear(48, 32), nn.ReLU()
+                nn.Linear(n_links, 48), nn.ReLU(), nn.Dropout(0.05), nn.Linear(48, 32), nn.ReLU()
             )
-            for n in self.sizes[:2]
+            for _ in range(2)
         )
         self.output = nn.Linear(32 + n_components, 1)
 
     def forward(self, X: Tensor) -> Tensor:
         """Return one logit a row."""
-        row, column, u, v = X.split(self.sizes, dim=1)
-        product = torch.cat([self.towers[0](row) * self.towers[1](column), u * v], dim=1)
-        return self.output(product).squeeze(1)
+        lncrna, disease = (
+            torch.cat([tower(half[:, : self.n_links]), half[:, self.n_links :]], dim=1)
+            for tower, half in zip(self.towers, X.chunk(2, dim=1), strict=True)
+        )
+        return self.output(lncrna * disease).squeeze(1)
 
     def loss(self, output: Tensor, X: Tensor, y: Tensor) -> Tensor:
         """Return the cross-entropy."""

@@ -5,17 +5,19 @@ import pandas as pd
 
 from sklnc._utils import check_number
 from sklnc.graph import Graph, SideInfo
-from sklnc.transformers._pair_scores import PairScores
+from sklnc.transformers._scores import PairScores
 from sklnc.transformers.base import CrossFitTransformer
 
 
 class GraphScores(CrossFitTransformer):
     """A few dozen scores of a pair in the graph of links and side information.
 
-    The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, miRNA paths,
+    The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, EASE
+    from each side, miRNA paths,
     and counts of linked relatives in the hierarchy. Each grows with the support for a link, and
     those that need a missing table are left out. The first two columns flag a new lncRNA and a
-    new disease: one that no training row names. `fit_transform` cross-fits.
+    new disease: one that no training row names. The third flags a node without links, and the
+    fourth, ``attention``, is how much the two nodes are being studied. `fit_transform` cross-fits.
 
     No lncRNA x lncRNA matrix is built, so time and memory grow with the links.
 

@@ -34,6 +34,18 @@ def kmer_profiles(graph: Graph, k: int) -> Array:
     return graph.once(("kmers", k), count)
 
 
+def centred_kmer_profiles(graph: Graph) -> Array:
+    """Return 4-mer profiles without the composition that all share, which swamps the rest."""
+
+    def centre() -> Array:
+        profiles = kmer_profiles(graph, k=4)
+        sequenced = profiles.any(axis=1, keepdims=True)
+        centred = (profiles - profiles.sum(axis=0) / max(int(sequenced.sum()), 1)) * sequenced
+        return centred * reciprocal(np.linalg.norm(centred, axis=1, keepdims=True))
+
+    return graph.once("centred kmers", centre)
+
+
 class SequenceSimilarity(Similarity):
     """Cosine of the k-mer counts of two lncRNAs.
 

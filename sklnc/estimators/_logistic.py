@@ -1,0 +1,67 @@
+"""GraphBoost's linear model."""
+
+from typing import Self
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+from scipy.optimize import nnls
+from scipy.special import expit
+
+from sklnc._utils import Array
+from sklnc.graph.linalg import reciprocal
+
+_MAX_STEPS = 50
+
+
+class MonotoneLogistic:
+    """Class-balanced logistic regression whose weights are at least 0.
+
+    A data set has few nodes, so a model for new nodes has few independent examples. Free trees
+    memorise those; this model can only decide how far to trust each score.
+
+    Attributes
+    ----------
+    explained_ : float
+        The share of the training deviance that the model explains.
+    """
+
+    def __init__(self, penalty: float) -> None:
+        self.penalty = penalty
+
+    def fit(self, X: Array, y: Array) -> Self:
+        """Take Newton steps, each of them a non-negative least-squares problem."""
+        varies = np.ptp(X, axis=0) > 0
+        Z = X[:, varies].astype(np.float64)
+        mean, scale = Z.mean(axis=0), reciprocal(Z.std(axis=0))
+        Z = np.column_stack([(Z - mean) * scale, np.ones(len(Z))])
+        n_links, n_unknown = max(y.sum(), 0.5), max(len(y) - y.sum(), 0.5)
+        weights = np.where(y == 1, 0.5 / n_links, 0.5 / n_unknown)
+        ridge = np.r_[np.full(len(mean), self.penalty / n_links), 0] + 1e-8
+        floor = np.r_[np.zeros(len(mean)), -30]
+
+        theta = np.zeros(Z.shape[1])
+        for _ in range(_MAX_STEPS):
+            scores = expit(Z @ theta)
+            gradient = (weights * (scores - y)) @ Z + ridge * theta
+            root = Z * np.sqrt(weights * np.maximum(scores * (1 - scores), 1e-4))[:, None]
+            factor = cholesky(root.T @ root + np.diag(ridge))
+            target = factor @ (theta - floor) - solve_triangular(factor, gradient, trans="T")
+            step = nnls(factor, target, maxiter=100 * len(theta))[0] + floor - theta
+            theta += step / max(1, np.abs(step).max() / 2)
+            if -gradient @ step < 1e-4:
+                break
+
+        margins = Z @ theta
+        self.explained_ = 1 - weights @ (np.logaddexp(0, margins) - y * margins) / np.log(2)
+        self.coef_ = np.zeros(X.shape[1])
+        self.coef_[varies] = theta[:-1] * scale
+        # Undo the balancing, so that the scores compare with those of the trees.
+        self.intercept_ = theta[-1] - mean @ self.coef_[varies] + np.log(n_links / n_unknown)
+        return self
+
+    def decision_function(self, X: Array) -> Array:
+        """Return the log-odds. Summing column by column makes equal rows tie exactly."""
+        log_odds = np.full(len(X), self.intercept_)
+        for column in np.flatnonzero(self.coef_):
+            log_odds += self.coef_[column] * X[:, column]
+        return log_odds

@@ -1,0 +1,40 @@
+"""IPCARF."""
+
+from typing import Any, Self
+
+from sklearn.decomposition import IncrementalPCA
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.pipeline import make_pipeline
+
+from sklnc.estimators.baselines._parts import Rival, similarity_rows
+
+
+class _CappedPCA(IncrementalPCA):
+    """Keeps fewer components where the data is too small for all of them."""
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.n_components: int = min(self.n_components, *X.shape)
+        return super().fit(X, y)
+
+
+class IPCARFClassifier(Rival):
+    """Incremental PCA of a pair's similarity rows, then a random forest, in the style of IPCARF.
+
+    The pair vector and the forest's size could not be confirmed; this uses LDASR's vector, and
+    the released script's default forest.
+
+    Parameters
+    ----------
+    side_info, classifier, negatives, random_state
+        See `VGHBClassifier`. The features are cross-fitted here.
+
+    References
+    ----------
+    Zhu et al., BMC Bioinformatics 22:175, 2021.
+    """
+
+    in_the_style_of = True
+
+    def _default_parts(self) -> dict[str, Any]:
+        features = make_pipeline(similarity_rows(self.side_info), _CappedPCA(n_components=128))
+        return {"features": features, "classifier": RandomForestClassifier()}

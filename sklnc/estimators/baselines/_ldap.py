@@ -1,0 +1,104 @@
+"""LDAP."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from sklearn.svm import SVC
+from sklearn.utils import check_random_state
+
+from sklnc._utils import Array, Seed, check_count, check_number
+from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
+from sklnc.graph import Graph, Pairs, SideInfo
+from sklnc.model_selection.sampling import require_unknown, sample_rows
+from sklnc.transformers import GaussianProfileSimilarity
+
+#: Each bag holds a dense kernel over twice this many pairs.
+MAX_LINKS = 10_000
+
+
+class LDAPClassifier(MatrixEstimator):
+    """Bagged SVMs on fused kernels, in the style of LDAP.
+
+    On each side the Gaussian profile kernel is fused with the sequence or the semantic similarity
+    by their Karcher mean. Each bag sets all links against as many unknown pairs, under the
+    product of the two kernels. The pair kernel, `C` and the bags could not be confirmed.
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The SVMs' penalty on errors.
+    n_bags : int, default=10
+        The number of SVMs.
+    side_info : SideInfo, optional
+        The similarities, sequences and hierarchy are read.
+    random_state : int, RandomState or None, default=None
+        Seeds the bags.
+
+    References
+    ----------
+    Lan et al., Bioinformatics 33(3):458-460, 2017.
+    """
+
+    in_the_style_of = True
+
+    def __init__(
+        self,
+        *,
+        C: float = 1.0,
+        n_bags: int = 10,
+        side_info: SideInfo | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.C = C
+        self.n_bags = n_bags
+        self.side_info = side_info
+        self.random_state = random_state
+
+    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+        require_unknown(linked)
+        if graph.links.nnz > MAX_LINKS:
+            raise ValueError(f"LDAP takes at most {MAX_LINKS:,} links; got {graph.links.nnz:,}.")
+        random, n_bags = check_random_state(self.random_state), check_count("n_bags", self.n_bags)
+        profile = GaussianProfileSimilarity()
+        lncrnas = profile.compute(graph, "lncrna")
+        if graph.side_info.has("lncrna_similarity") or graph.side_info.has("lncrna_sequences"):
+            lncrnas = _karcher_mean(lncrnas, sequence_similarity(graph))
+        diseases = _karcher_mean(
+            profile.compute(graph, "disease"), side_similarity(graph, "disease")
+        )
+
+        distinct = pairs.distinct()
+        pairs, linked = pairs.take(distinct), linked[distinct]
+        _, rows, cols = graph.locate(pairs)
+        duals, intercept = np.zeros(graph.links.shape), 0.0
+        for _ in range(n_bags):
+            bag = sample_rows(pairs, linked, 1, random)
+            kernel = lncrnas[rows[bag]][:, rows[bag]] * diseases[cols[bag]][:, cols[bag]]
+            svm = SVC(C=check_number("C", self.C, above=True), kernel="precomputed").fit(
+                kernel, linked[bag]
+            )
+            support = bag[svm.support_]
+            duals[rows[support], cols[support]] += svm.dual_coef_[0]
+            intercept += svm.intercept_[0]
+        # Under a product kernel, the decision values of all pairs are two matrix products.
+        return (lncrnas @ duals @ diseases + intercept) / n_bags
+
+    def _squash(self, scores: Array) -> Array:
+        return expit(scores)
+
+
+def _karcher_mean(first: Array, second: Array) -> Array:
+    """Return the Karcher mean, which for two kernels is their geometric mean, with unit diagonal."""
+    # The floor makes a similarity positive definite, as the mean requires.
+    first, second = (_spectral(kernel, lambda w: np.maximum(w, 0.01)) for kernel in (first, second))
+    root, inverse_root = _spectral(first, np.sqrt), _spectral(first, lambda w: w**-0.5)
+    mean = root @ _spectral(inverse_root @ second @ inverse_root, np.sqrt) @ root
+    return (mean / np.sqrt(np.outer(mean.diagonal(), mean.diagonal()))).astype(np.float32)
+
+
+def _spectral(matrix: Array, function: Callable[[Any], Array]) -> Array:
+    values, vectors = np.linalg.eigh(matrix.astype(np.float64))
+    return (vectors * function(values)) @ vectors.T

@@ -1,0 +1,142 @@
+"""MFLDA, and the data fusion that it shares with SelMFDF."""
+
+from typing import ClassVar
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from sklnc._utils import SIDES, Array, Seed, check_count, check_number
+from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
+from sklnc.graph import Graph, Pairs, SideInfo
+from sklnc.graph.linalg import dense
+
+Relations = dict[tuple[str, str], Array]
+
+
+class MFLDAClassifier(MatrixEstimator):
+    """Data fusion by weighted tri-factorisation, in the style of MFLDA.
+
+    Each relation between lncRNAs, diseases and miRNAs is fitted as ``G_i S_ij G_j'`` with shared
+    ``G >= 0``. The relations' weights are learnt on the simplex, and the Laplacians of the
+    similarities constrain the factors. The paper's details could not be confirmed. A node
+    without links takes the mean vector of its nearest linked nodes.
+
+    Parameters
+    ----------
+    n_components : int, default=10
+        The rank of each factor.
+    weight_penalty : float, default=1e5
+        Keeps the relations' weights even.
+    similarity_weight : float, default=0.1
+        The weight of the similarities against the relations.
+    max_iter : int, default=100
+        The number of rounds.
+    side_info : SideInfo, optional
+        The miRNA tables and the similarities are read, or else the hierarchy.
+    random_state : int, RandomState or None, default=None
+        Seeds the starting factors.
+
+    References
+    ----------
+    Fu et al., Bioinformatics 34(9):1529-1537, 2018.
+    """
+
+    in_the_style_of = True
+    _factorises_similarities: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        *,
+        n_components: int = 10,
+        weight_penalty: float = 1e5,
+        similarity_weight: float = 0.1,
+        max_iter: int = 100,
+        side_info: SideInfo | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.weight_penalty = weight_penalty
+        self.similarity_weight = similarity_weight
+        self.max_iter = max_iter
+        self.side_info = side_info
+        self.random_state = random_state
+
+    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+        random, rank = (
+            check_random_state(self.random_state),
+            check_count("n_components", self.n_components),
+        )
+        strength = check_number("similarity_weight", self.similarity_weight)
+        links = dense(graph.links)
+        between: Relations = {SIDES: links}
+        for side in SIDES:
+            if (mirnas := graph.mirna_profiles(side)).nnz:
+                between[side, "mirna"] = dense(mirnas)
+        similarities: dict[str, Array] = {side: side_similarity(graph, side) for side in SIDES}
+        groups = [(between, 1.0)]
+        neighbours: dict[str, Array] = {}
+        if self._factorises_similarities:
+            groups.append(({(side, side): s for side, s in similarities.items()}, strength))
+        else:
+            near = {side: nearest(s, 5) for side, s in similarities.items()}
+            neighbours = {side: strength * (n + n.T) / 2 for side, n in near.items()}
+        sizes = {
+            kind: n for ends, r in between.items() for kind, n in zip(ends, r.shape, strict=True)
+        }
+        factors = {kind: random.uniform(0.01, 1, (n, min(rank, n))) for kind, n in sizes.items()}
+        for _ in range(check_count("max_iter", self.max_iter)):
+            factors = self._update(factors, groups, neighbours)
+
+        core = np.linalg.pinv(factors["lncrna"]) @ links @ np.linalg.pinv(factors["disease"]).T
+        lncrnas, diseases = (
+            fill_unlinked(factors[s], similarities[s], graph.degrees(s) > 0) for s in SIDES
+        )
+        return lncrnas @ core @ diseases.T
+
+    def _update(
+        self,
+        factors: dict[str, Array],
+        groups: list[tuple[Relations, float]],
+        neighbours: dict[str, Array],
+    ) -> dict[str, Array]:
+        """Solve the cores and the weights, then take one multiplicative step on each factor."""
+        penalty = check_number("weight_penalty", self.weight_penalty, above=True)
+        grams = {kind: G.T @ G for kind, G in factors.items()}
+        inverses = {kind: np.linalg.pinv(gram, hermitian=True) for kind, gram in grams.items()}
+        grow = {kind: np.full_like(G, 1e-12) for kind, G in factors.items()}
+        shrink = {kind: np.full_like(G, 1e-12) for kind, G in factors.items()}
+        for kind, weights in neighbours.items():
+            grow[kind] += weights @ factors[kind].astype(np.float32)
+            shrink[kind] += weights.sum(axis=1, keepdims=True) * factors[kind]
+        for relations, strength in groups:
+            pulls, errors = [], []
+            for (i, j), R in relations.items():
+                right, left = R @ factors[j].astype(np.float32), R.T @ factors[i].astype(np.float32)
+                projected = factors[i].T @ right
+                core = inverses[i] @ projected @ inverses[j]
+                errors.append(np.vdot(R, R) - np.vdot(core, projected))
+                pulls.append(
+                    [
+                        (i, right @ core.T, core @ grams[j] @ core.T),
+                        (j, left @ core, core.T @ grams[i] @ core),
+                    ]
+                )
+            weights = strength * _onto_simplex(-np.array(errors) / (2 * penalty))
+            for weight, ends in zip(weights, pulls, strict=True):
+                for kind, fit, spread in ends:
+                    grow[kind] += weight * (
+                        np.maximum(fit, 0) + factors[kind] @ np.maximum(-spread, 0)
+                    )
+                    shrink[kind] += weight * (
+                        np.maximum(-fit, 0) + factors[kind] @ np.maximum(spread, 0)
+                    )
+        return {
+            kind: np.maximum(G * np.sqrt(grow[kind] / shrink[kind]), 1e-9)
+            for kind, G in factors.items()
+        }
+
+
+def _onto_simplex(values: Array) -> Array:
+    shifts = (np.cumsum(np.sort(values)[::-1]) - 1) / np.arange(1, len(values) + 1)
+    return np.maximum(values - shifts.max(), 0)

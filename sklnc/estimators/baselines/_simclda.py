@@ -1,0 +1,77 @@
+"""SIMCLDA."""
+
+import numpy as np
+
+from sklnc._utils import Array, Seed, check_count, check_number
+from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
+from sklnc.graph import Graph, Pairs, SideInfo
+from sklnc.graph.linalg import dense
+from sklnc.transformers import GaussianProfileSimilarity
+
+
+class SIMCLDAClassifier(MatrixEstimator):
+    """SIMCLDA: inductive matrix completion on the leading eigenvectors of two similarities.
+
+    It minimises ``|Z|_* + 1/2 sum (P Z Q' - A)^2`` over the links alone, by accelerated proximal
+    gradient. The empty row of an lncRNA is first filled with the mean row of those whose sequence
+    similarity to it reaches the global mean, or of all if there are none.
+
+    Parameters
+    ----------
+    lncrna_energy, disease_energy : float, default=0.8, 0.6
+        The share of the sum of singular values that `P` and `Q` keep.
+    max_iter : int, default=1000
+        The most steps.
+    side_info : SideInfo, optional
+        The similarities, sequences and hierarchy are read.
+    random_state : int, RandomState or None, default=None
+        Unused; here so that every model is built alike.
+
+    References
+    ----------
+    Lu et al., Bioinformatics 34(19):3357-3364, 2018.
+    """
+
+    def __init__(
+        self,
+        *,
+        lncrna_energy: float = 0.8,
+        disease_energy: float = 0.6,
+        max_iter: int = 1000,
+        side_info: SideInfo | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.lncrna_energy = lncrna_energy
+        self.disease_energy = disease_energy
+        self.max_iter = max_iter
+        self.side_info = side_info
+        self.random_state = random_state
+
+    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+        kernel = GaussianProfileSimilarity().compute(graph, "lncrna")
+        P = _leading(kernel, check_number("lncrna_energy", self.lncrna_energy, 0, 1))
+        diseases = side_similarity(graph, "disease")
+        Q = _leading(diseases, check_number("disease_energy", self.disease_energy, 0, 1))
+        links, linked = dense(graph.links), graph.degrees("lncrna") > 0
+        similarity = sequence_similarity(graph)
+        alike = (similarity[~linked] >= similarity.mean()) & linked
+        alike[~alike.any(axis=1)] = linked
+        links[~linked] = alike @ links / alike.sum(axis=1, keepdims=True)
+        observed = links > 0
+
+        # P and Q are orthonormal, so a step of 1 is always safe.
+        Z = ahead = np.zeros((P.shape[1], Q.shape[1]), dtype=np.float32)
+        for step in range(check_count("max_iter", self.max_iter)):
+            gradient = P.T @ (observed * (P @ ahead @ Q.T - links)) @ Q
+            u, s, vt = np.linalg.svd(ahead - gradient, full_matrices=False)
+            previous, Z = Z, (u * np.maximum(s - 1, 0)) @ vt
+            ahead = Z + step / (step + 3) * (Z - previous)
+            if np.linalg.norm(Z - previous) <= 1e-5 * np.linalg.norm(Z):
+                break
+        return P @ Z @ Q.T
+
+
+def _leading(similarity: Array, energy: float) -> Array:
+    u, s, _ = np.linalg.svd(similarity.astype(np.float64), hermitian=True)
+    return u[:, : 1 + np.searchsorted(np.cumsum(s), energy * s.sum())].astype(np.float32)

@@ -1,0 +1,27 @@
+"""Evaluation on identical folds, its statistics, the audit for leaks, and checks of shortlists."""
+
+from sklnc.evaluation._audit import audit, audit_evaluation, with_all_labels
+from sklnc.evaluation._backtest import ListCheck, backtest, check_lists
+from sklnc.evaluation._compare import compare
+from sklnc.evaluation._evaluate import evaluate
+from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
+from sklnc.evaluation._models import describe_model, make_model
+from sklnc.evaluation._results import Evaluation
+
+__all__ = [
+    "SPLITS",
+    "Evaluation",
+    "Fold",
+    "Folds",
+    "ListCheck",
+    "audit",
+    "audit_evaluation",
+    "backtest",
+    "check_lists",
+    "compare",
+    "describe_model",
+    "evaluate",
+    "make_folds",
+    "make_model",
+    "with_all_labels",
+]

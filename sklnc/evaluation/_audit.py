@@ -1,0 +1,70 @@
+"""How much of a score is a leak, and how much is popularity?"""
+
+from typing import Any
+
+import pandas as pd
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline, make_pipeline
+
+from sklnc.datasets import Dataset
+from sklnc.estimators import PairClassifier
+from sklnc.evaluation._evaluate import evaluate
+from sklnc.evaluation._models import name_models
+from sklnc.evaluation._results import Evaluation
+
+
+def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
+    """Set a model's score with features from all labels beside its leak-free score.
+
+    Parameters
+    ----------
+    model : estimator or str
+        An estimator on pairs, or a name for `make_model`.
+    data : Dataset
+    **options
+        Passed to `evaluate`. By default the candidates are sampled 1:1, as in LDA-VGHB's paper,
+        and the splits are "pair", "lncrna", "disease" and "both", then the harder "matched" and,
+        where there is a hierarchy, "hierarchy".
+
+    Returns
+    -------
+    DataFrame
+        As `Evaluation.summary`. For each split, the rows are "all labels", "leak-free" and the
+        baselines. The first is not a valid estimate of anything; it shows the size of the leak.
+    """
+    return audit_evaluation(model, data, **options).summary()
+
+
+def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
+    """Run `audit`, and return the whole `Evaluation`."""
+    seed = options.get("random_state", 0)
+    (model,) = name_models(model, data, seed).values()
+    splits = ["pair", "lncrna", "disease", "both", "matched"]
+    splits += ["hierarchy"] if data.side_info.hierarchy else []
+    models = {"all labels": with_all_labels(model, *data.training_pairs(seed)), "leak-free": model}
+    return evaluate(models, data, **{"cv": splits, "candidates": "balanced"} | options)
+
+
+def with_all_labels(model: Any, X: Any, y: Any) -> Any:
+    """Fit a model's features on all labels and freeze them, which leaks any later test fold.
+
+    Only the last step is refitted on a fold. A model without separate features, such as a
+    factorisation, is frozen whole.
+    """
+    fitted = clone(model).fit(X, y)
+    if isinstance(fitted, PairClassifier):
+        features = make_pipeline(FrozenEstimator(fitted.features_))
+        classifier = clone(fitted.classifier_)
+        return PairClassifier(
+            features, classifier, negatives=model.negatives, random_state=model.random_state
+        )
+    if isinstance(fitted, Pipeline) and any(
+        hasattr(step, "transform") for _, step in fitted.steps[:-1]
+    ):
+        steps = [
+            (name, FrozenEstimator(step) if hasattr(step, "transform") else step)
+            for name, step in fitted.steps[:-1]
+        ]
+        return type(fitted)([*steps, fitted.steps[-1]])
+    return FrozenEstimator(fitted)

@@ -1,0 +1,220 @@
+"""How often would shortlists have been right on this very data?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from sklnc._utils import SIDES, Array, Side, check_count
+from sklnc.datasets import Dataset
+from sklnc.estimators import DegreeBaseline
+from sklnc.evaluation._models import name_models
+from sklnc.graph import check_pairs, first_years
+from sklnc.metrics import per_disease_scores, pooled_aupr
+from sklnc.model_selection import HierarchyKFold, PairKFold
+from sklnc.ranking import score_candidates
+
+_CHECKED_PAIRS = 2_000_000
+_MIN_LATER_LINKS = 30
+
+
+@dataclass(frozen=True)
+class ListCheck:
+    """How many hidden links the lists of a model, and of popularity alone, found.
+
+    Attributes
+    ----------
+    side : {"disease", "lncrna"}
+        What each list was for.
+    top : int
+        The length of a list.
+    year : int or None
+        The last training year. None if links were hidden at random.
+    lists : DataFrame
+        One row a list with a hidden link to find, with the columns ``length, hidden, model_hits,
+        popularity_hits, model_aupr, popularity_aupr``. Tied scores share a hit.
+    model_aupr, popularity_aupr : float
+        Average precision, pooled over the candidates of those lists.
+    """
+
+    side: Side
+    top: int
+    year: int | None
+    lists: pd.DataFrame
+    model_aupr: float
+    popularity_aupr: float
+
+
+def backtest(
+    model: Any, data: Dataset, years: int | Sequence[int], *, top: int = 20, random_state: int = 0
+) -> pd.DataFrame:
+    """Train up to a year, and count the later discoveries in each disease's top candidates.
+
+    The model sees the reports up to that year, and the nodes that had a link by then. Links
+    without a date are neither trained on nor counted. Side tables are used as they are today.
+
+    Parameters
+    ----------
+    model : estimator or str
+        An unfitted estimator on pairs, or a name for `make_model`.
+    data : Dataset
+        With dated evidence.
+    years : int or sequence of int
+        The last training year of each run.
+    top : int, default=20
+        The length of each list.
+    random_state : int, default=0
+        Seeds a model that has no seed.
+
+    Returns
+    -------
+    DataFrame
+        One row a year: the ``diseases`` with a later link, those ``later_links``, the ``hits`` of
+        the model's lists and of popularity's, and average precision, pooled and per disease.
+    """
+    (model,) = name_models(model, data, random_state).values()
+    rows = []
+    for year in np.atleast_1d(years).tolist():
+        check = _check_year(model, data, year, "disease", top, None)
+        if check is None:
+            raise ValueError(f"No link between nodes known in {year} was first reported later.")
+        totals, means = check.lists.sum(), check.lists.mean()
+        rows.append(
+            {
+                "year": year,
+                "diseases": len(check.lists),
+                "later_links": int(totals["hidden"]),
+                "hits": totals["model_hits"],
+                "popularity_hits": totals["popularity_hits"],
+                "aupr": check.model_aupr,
+                "popularity_aupr": check.popularity_aupr,
+                "disease_aupr": means["model_aupr"],
+                "popularity_disease_aupr": means["popularity_aupr"],
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def check_lists(
+    model: Any,
+    data: Dataset,
+    *,
+    side: Side = "disease",
+    top: int = 20,
+    include: Iterable[str] = (),
+    random_state: int = 0,
+) -> ListCheck | None:
+    """Measure, with one more fit, how often lists of this length find links on this data.
+
+    If enough links are dated, the latest are hidden. Otherwise a random fifth is, chosen so that
+    the hierarchy gives none away. On large data a sample of the lists is checked.
+
+    Parameters
+    ----------
+    model, data, top, random_state
+        See `backtest`.
+    side : {"disease", "lncrna"}, default="disease"
+        What each list is for.
+    include : list of str, optional
+        Lists to check even if the rest are sampled.
+
+    Returns
+    -------
+    ListCheck or None
+        None if the data has too few links to hide any.
+    """
+    (model,) = name_models(model, data, random_state).values()
+    found = _years_found(data).dropna()
+    if len(found) >= len(data.associations) / 3:
+        year = int(found.quantile(0.75, interpolation="lower"))
+        year -= int((found > year).mean() < 0.15)
+        if (found > year).sum() >= _MIN_LATER_LINKS and (found <= year).mean() > 0.4:
+            if check := _check_year(model, data, year, side, top, list(include)):
+                return check
+    X, y = data.pairs(negatives=1)
+    splitter: Any = PairKFold(random_state=random_state)
+    if data.side_info.hierarchy:
+        splitter = HierarchyKFold(side_info=data.side_info, random_state=random_state)
+    try:
+        train, test = next(splitter.split(X, y))
+    except ValueError:  # fewer links than folds
+        return None
+    kept, hidden = (_among(data.associations, X.iloc[rows]) for rows in (train, test))
+    return _check(model, data, data.with_links(kept), hidden, None, side, top, list(include))
+
+
+def _among(table: pd.DataFrame, links: pd.DataFrame) -> Array:
+    """Mark the rows of `table` whose pair is in `links`."""
+    pairs = check_pairs(table[list(SIDES)])
+    rows, cols = (
+        pairs.lncrnas.get_indexer(links["lncrna"]),
+        pairs.diseases.get_indexer(links["disease"]),
+    )
+    return np.isin(pairs.keys(), (rows * len(pairs.diseases) + cols)[(rows >= 0) & (cols >= 0)])
+
+
+def _years_found(data: Dataset) -> pd.Series:
+    evidence = data.associations if data.evidence is None else data.evidence
+    return first_years(evidence).reindex(pd.MultiIndex.from_frame(data.associations))
+
+
+def _check_year(
+    model: Any, data: Dataset, year: int, side: Side, top: int, include: list[str] | None
+) -> ListCheck | None:
+    past = data.until(year)
+    later = _years_found(data).to_numpy() > year
+    for end in SIDES:
+        later &= data.associations[end].isin(past.associations[end]).to_numpy()
+    return _check(model, data, past, later, year, side, top, include)
+
+
+def _check(
+    model: Any,
+    data: Dataset,
+    past: Dataset,
+    hidden: Array,
+    year: int | None,
+    side: Side,
+    top: int,
+    include: list[str] | None,
+) -> ListCheck | None:
+    """Fit on `past`, and look for the `hidden` links of `data`. `include` None checks all lists."""
+    top, queries = check_count("top", top), data.associations.loc[hidden, side].unique().tolist()
+    if not queries:
+        return None
+    if include is not None:
+        length = len(past.lncrnas if side == "disease" else past.diseases)
+        shuffled = np.random.default_rng(0).permutation(queries).tolist()
+        queries = sorted(shuffled, key=lambda name: name not in include)[
+            : max(20, _CHECKED_PAIRS // length)
+        ]
+    # The model's own copy of the side information lists the nodes that the future will study.
+    model = clone(model)
+    stale = [name for name, value in model.get_params().items() if value is data.side_info]
+    model.set_params(**dict.fromkeys(stale, past.side_info))
+    X, y = past.training_pairs()
+    models = {"model": model.fit(X, y), "popularity": DegreeBaseline().fit(X, y)}
+
+    lists, pooled = {}, {}
+    for name, fitted in models.items():
+        table = score_candidates(fitted, past, side, queries)
+        linked, found = (
+            _among(table, links) for links in (data.associations, data.associations[hidden])
+        )
+        table, found = table[found | ~linked], found[found | ~linked]
+        if not found.any() or found.all():
+            return None
+        scores = per_disease_scores(found, table["score"], table[side], [top])
+        lists |= {"length": scores["n_pairs"].clip(upper=top), "hidden": scores["n_links"]}
+        lists[f"{name}_hits"] = scores[f"recall_at_{top}"] * scores["n_links"]
+        lists[f"{name}_aupr"] = scores["aupr"]
+        pooled[name] = pooled_aupr(found, table["score"])
+    by_list = pd.DataFrame(lists).rename_axis(side)
+    return (
+        ListCheck(side, top, year, by_list, pooled["model"], pooled["popularity"])
+        if len(by_list)
+        else None
+    )

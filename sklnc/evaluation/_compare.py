@@ -1,0 +1,93 @@
+"""Is one model better than another?"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import check_choice
+from sklnc.datasets import Dataset
+from sklnc.evaluation._evaluate import evaluate
+from sklnc.evaluation._results import Evaluation
+from sklnc.evaluation._statistics import corrected_t, holm, signed_rank
+
+
+def compare(
+    models: Any,
+    data: Dataset | None = None,
+    *,
+    reference: str | None = None,
+    metric: str = "auc",
+    **options: Any,
+) -> pd.DataFrame:
+    """Test one model against each of the others, on identical folds.
+
+    Parameters
+    ----------
+    models : Evaluation, or models as for `evaluate`
+        A finished evaluation, or the models to evaluate on `data`.
+    data : Dataset, optional
+        Needed unless `models` is an `Evaluation`.
+    reference : str, optional
+        The model to test. By default the first.
+    metric : {"auc", "aupr"}, default="auc"
+    **options
+        Passed to `evaluate`.
+
+    Returns
+    -------
+    DataFrame
+        One row for each split and other model. A positive figure favours the reference.
+
+        - Across folds, on the pooled metric: the mean ``gain``, the half-width ``gain_ci`` of its
+          95% interval and ``p``, both with Nadeau and Bengio's correction, and ``effect_size``,
+          the gain in standard deviations of the folds' differences.
+        - Across diseases, on each one's mean over its folds: ``disease_gain``, Wilcoxon's paired
+          ``disease_p``, and the rank-biserial ``disease_effect_size``. Related diseases are not
+          independent, so this test is the more lenient one.
+        - ``p_holm`` and ``disease_p_holm`` are adjusted for all rows of the table.
+    """
+    check_choice("metric", metric, ("auc", "aupr"))
+    if isinstance(models, Evaluation):
+        evaluation = models
+    elif data is None:
+        raise ValueError("compare needs an Evaluation, or models and data.")
+    else:
+        evaluation = evaluate(models, data, **options)
+    names = list(evaluation.outcomes)
+    reference = names[0] if reference is None else reference
+    check_choice("reference", reference, names)
+
+    def gains(table: pd.DataFrame, unit: list[str], cv: str, other: str) -> pd.Series:
+        wide = table[table["cv"] == cv].pivot(index=unit, columns="model", values=metric)
+        wide = wide.reindex(columns=[reference, other])
+        return (wide[reference] - wide[other]).dropna()
+
+    rows = []
+    for cv in evaluation.splits:
+        for other in (name for name in names if name != reference):
+            by_fold = gains(evaluation.scores, ["fold"], cv, other)
+            by_disease = (
+                gains(evaluation.per_disease, ["disease", "fold"], cv, other)
+                .groupby("disease")
+                .mean()
+            )
+            half_width, p = corrected_t(by_fold.to_numpy(), evaluation.overlap(cv))
+            effect = by_fold.mean() / (by_fold.std() or np.nan)
+            across_folds = by_fold.mean(), half_width, effect, p, len(by_fold)
+            across_diseases = (
+                by_disease.mean(),
+                *signed_rank(by_disease.to_numpy()),
+                len(by_disease),
+            )
+            rows.append((cv, reference, other, metric, *across_folds, *across_diseases))
+    columns = (
+        "cv reference model metric gain gain_ci effect_size p folds "
+        "disease_gain disease_effect_size disease_p diseases"
+    )
+    table = pd.DataFrame(rows, columns=columns.split())
+    for column in ("p", "disease_p"):
+        table.insert(
+            table.columns.get_loc(column) + 1, f"{column}_holm", holm(table[column].to_numpy(float))
+        )
+    return table

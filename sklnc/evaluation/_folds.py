@@ -1,0 +1,143 @@
+"""The folds that every model of a run shares."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc import model_selection
+from sklnc._utils import SIDES, Array, check_choice
+from sklnc.datasets import Dataset
+from sklnc.graph import check_labelled
+from sklnc.model_selection.sampling import link_degrees, sample_rows
+
+#: The named splits, and the question that each one asks.
+SPLITS = {
+    "pair": "held-out pairs",
+    "link": "held-out links against all unknown pairs",
+    "lncrna": "new lncRNAs",
+    "disease": "new diseases",
+    "both": "new lncRNAs and new diseases",
+    "hierarchy": "held-out links that the hierarchy does not imply",
+    "matched": "held-out pairs of equally popular nodes",
+}
+_SPLITTERS = {
+    "pair": model_selection.PairKFold,
+    "link": model_selection.LinkKFold,
+    "lncrna": model_selection.LncRNAKFold,
+    "disease": model_selection.DiseaseKFold,
+    "both": model_selection.IndependentNodeKFold,
+    "hierarchy": model_selection.HierarchyKFold,
+    "matched": model_selection.PairKFold,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """One fold of one split: the positions of its rows, and what its links are set against."""
+
+    cv: str
+    number: int
+    train: Array
+    test: Array
+    candidates: str
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """The pairs `X` and labels `y` of a data set, and all the `folds` of a run."""
+
+    X: pd.DataFrame
+    y: Array
+    folds: list[Fold]
+
+    def rows(self, positions: Array) -> pd.DataFrame:
+        """Return some pairs with their ``label``."""
+        return self.X.iloc[positions].assign(label=self.y[positions])
+
+    def to_frame(self) -> pd.DataFrame:
+        """List the folds for use elsewhere: ``lncrna, disease, label, cv, fold, role``."""
+        tables = [
+            self.rows(positions).assign(cv=fold.cv, fold=fold.number, role=role)
+            for fold in self.folds
+            for role, positions in (("train", fold.train), ("test", fold.test))
+        ]
+        return pd.concat(tables, ignore_index=True)
+
+    def align(self, name: str, predictions: pd.DataFrame) -> dict[Fold, Array]:
+        """Order scores that were made elsewhere like each fold's test rows."""
+        columns = ["cv", "fold", *SIDES, "score"]
+        if not set(columns) <= set(predictions.columns):
+            raise ValueError(f"The predictions of {name!r} need the columns {', '.join(columns)}.")
+        aligned = {}
+        for fold in self.folds:
+            own = predictions[(predictions["cv"] == fold.cv) & (predictions["fold"] == fold.number)]
+            own = own[columns].astype(dict.fromkeys(SIDES, str)).drop_duplicates()
+            where = f"The predictions of {name!r} for fold {fold.number} of {fold.cv!r}"
+            if own.duplicated(list(SIDES)).any():
+                raise ValueError(f"{where} give one pair several scores.")
+            test = self.X.iloc[fold.test].astype(str).merge(own, how="left")
+            aligned[fold] = pd.to_numeric(test["score"], errors="coerce").to_numpy(dtype=float)
+            if (missing := ~np.isfinite(aligned[fold])).any():
+                pair = ", ".join(test.loc[missing.argmax(), list(SIDES)])
+                raise ValueError(
+                    f"{where} lack a score for {missing.sum():,} test pairs, such as {pair}. "
+                    "Use the same data, splits and seed as for the exported folds."
+                )
+        return aligned
+
+
+def make_folds(
+    data: Dataset,
+    cv: Any = "pair",
+    *,
+    n_splits: int = 5,
+    n_repeats: int = 1,
+    candidates: str = "all",
+    random_state: int = 0,
+) -> Folds:
+    """Cut a data set into folds. See `evaluate` for the parameters."""
+    check_choice("candidates", candidates, ("all", "balanced"))
+    X, y = data.pairs()
+    pairs, linked = check_labelled(X, y)
+    everything = np.arange(len(y), dtype=np.int32)
+    sampled = everything if candidates == "all" else sample_rows(pairs, linked, 1, random_state)
+    folds = []
+    for name, splitter in _name_splitters(cv).items():
+        matched = isinstance(splitter, str) and splitter == "matched"
+        if isinstance(splitter, str):
+            check_choice("cv", splitter, SPLITS)
+            extra = {"side_info": data.side_info} if splitter == "hierarchy" else {}
+            splitter = _SPLITTERS[splitter](
+                n_splits, n_repeats=n_repeats, random_state=random_state, **extra
+            )
+        rows = everything if matched else sampled
+        for number, (train, test) in enumerate(splitter.split(X.iloc[rows], y[rows])):
+            train, test = rows[train], rows[test]
+            if matched and linked[test].any():
+                degrees = link_degrees(pairs.take(train), linked[train])
+                test = test[sample_rows(pairs.take(test), linked[test], 1, random_state, degrees)]
+            folds.append(
+                Fold(name, number, train, test, "degree-matched" if matched else candidates)
+            )
+    return Folds(X, y, folds)
+
+
+def _name_splitters(cv: Any) -> Mapping[str, Any]:
+    if isinstance(cv, Mapping):
+        return cv
+    listed = cv.split(",") if isinstance(cv, str) else cv if isinstance(cv, list | tuple) else [cv]
+    named = {}
+    for splitter in listed:
+        if isinstance(splitter, str):
+            name = splitter = splitter.strip().casefold()
+        elif not hasattr(splitter, "split"):
+            raise ValueError(f"cv must be names of splits, or splitters; got {splitter!r}.")
+        elif (name := type(splitter).__name__) in named:
+            raise ValueError(f"cv has two of {name}; give a dict to name them.")
+        named[name] = splitter
+    if not named:
+        raise ValueError("cv names no split.")
+    return named

@@ -1,0 +1,110 @@
+"""Models by name, and what a run records about them."""
+
+import inspect
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc import estimators
+from sklnc._base import seeded
+from sklnc._models import MODELS
+from sklnc._utils import Seed
+from sklnc.datasets import Dataset
+
+
+def make_model(name: str, data: Dataset, random_state: Seed = 0) -> Any:
+    """Build an unfitted model for a data set.
+
+    Parameters
+    ----------
+    name : str
+        A name such as "graphboost", or ``package.module:Class`` for your own estimator (or a
+        function that returns one).
+    data : Dataset
+        Gives `side_info` and `evidence` to a model that has such a parameter.
+    random_state : int, RandomState or None, default=0
+        Seeds each part of the model that has no seed.
+
+    Returns
+    -------
+    estimator
+    """
+    if name.casefold() not in MODELS and ":" not in name:
+        choices = ", ".join(MODELS)
+        raise ValueError(f"There is no model {name!r}. Use {choices} or package.module:Class.")
+    offered = {"side_info": data.side_info, "evidence": data.evidence, "random_state": random_state}
+    try:
+        factory = (
+            resolve_name(name) if ":" in name else getattr(estimators, MODELS[name.casefold()])
+        )
+        accepted = inspect.signature(factory).parameters
+        return seeded(factory(**{k: v for k, v in offered.items() if k in accepted}), random_state)
+    except Exception as error:  # the user's module can raise anything
+        raise ValueError(f"Cannot build the model {name!r}: {error}") from error
+
+
+def name_models(models: Any, data: Dataset, random_state: Seed) -> dict[str, Any]:
+    """Turn one model or name, a list of them, or a dict, into a dict of seeded estimators."""
+    if not isinstance(models, Mapping):
+        listed = list(dict.fromkeys(models)) if isinstance(models, list | tuple) else [models]
+        short = {kind: name for name, kind in MODELS.items()}
+        seen: Counter[str] = Counter()
+        models = {}
+        for model in listed:
+            kind = type(model).__name__
+            name = model if isinstance(model, str) else short.get(kind, kind)
+            seen[name] += 1
+            models[name if seen[name] == 1 else f"{name} {seen[name]}"] = model
+    return {
+        name: make_model(model, data, random_state)
+        if isinstance(model, str)
+        else seeded(model, random_state)
+        for name, model in models.items()
+    }
+
+
+def describe_model(model: Any) -> dict[str, Any]:
+    """Return a model's class and parameters as plain values, and the engine of a fitted one."""
+    parameters = model.get_params()
+    if isinstance(model, estimators.PairClassifier):
+        for name, part in zip(("features", "classifier"), model.parts(), strict=True):
+            parameters |= {name: part} | {f"{name}__{k}": v for k, v in part.get_params().items()}
+    description = {
+        "class": f"{type(model).__module__}.{type(model).__qualname__}",
+        "parameters": {name: _plain(value) for name, value in parameters.items()},
+    }
+    return description | ({"engine": engine} if (engine := engine_of(model)) else {})
+
+
+def engine_of(model: Any) -> str:
+    """Name the boosting engine that ran inside a fitted model, if one did."""
+    return next((part.engine_ for part in _fitted_parts(model) if hasattr(part, "engine_")), "")
+
+
+def _fitted_parts(model: Any) -> Iterator[Any]:
+    yield model
+    inner = [getattr(model, name, None) for name in ("classifier_", "best_estimator_")]
+    for part in [*inner, *(step for _, step in getattr(model, "steps", ()))]:
+        if part is not None:
+            yield from _fitted_parts(part)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, pd.DataFrame):
+        return f"DataFrame of {len(value)} rows"
+    if hasattr(value, "get_params"):
+        return type(value).__name__
+    if isinstance(value, np.generic):
+        value = value.item()
+    exact = (
+        value is None
+        or isinstance(value, str | int)
+        or (isinstance(value, float) and np.isfinite(value))
+    )
+    return value if exact else repr(value)

@@ -1,0 +1,169 @@
+"""The results of a run, each figure with its protocol."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import Array, check_choice
+from sklnc.datasets import Dataset
+from sklnc.evaluation._folds import Fold, Folds
+from sklnc.evaluation._run import Outcome
+from sklnc.evaluation._statistics import corrected_t
+from sklnc.metrics import per_disease_scores, pooled_scores
+
+RECALL_LENGTHS = (10, 20, 30, 60, 90, 120, 150, 180, 210, 240)
+_RANKING = ["auc", "aupr", "disease_auc", "disease_aupr", "recall_at_30"]
+_THRESHOLD = ["precision", "recall", "accuracy", "f1"]
+
+
+@dataclass(eq=False, repr=False)
+class Evaluation:
+    """What `evaluate` returns.
+
+    Attributes
+    ----------
+    data : Dataset
+    models : dict
+        The unfitted estimators, by name.
+    folds : Folds
+        The pairs and the folds that all models shared.
+    outcomes : dict
+        For each model and fold, the scores of the test rows and the times.
+    """
+
+    data: Dataset
+    models: dict[str, Any]
+    folds: Folds
+    outcomes: dict[str, dict[Fold, Outcome]]
+    n_splits: int
+
+    @property
+    def splits(self) -> list[str]:
+        """The names of the splits."""
+        return list(dict.fromkeys(fold.cv for fold in self.folds.folds))
+
+    @property
+    def failures(self) -> dict[str, str]:
+        """The first error of each model that failed in any fold."""
+        errors = ((name, o.error) for name, own in self.outcomes.items() for o in own.values())
+        return {name: error for name, error in reversed(list(errors)) if error}
+
+    def scored(self, cv: str | None = None) -> Iterator[tuple[str, Fold, Array]]:
+        """Yield the model's name, the fold and the test scores of each fold that has scores."""
+        if cv is not None:
+            check_choice("cv", cv, self.splits)
+        for name, own in self.outcomes.items():
+            for fold in self.folds.folds:
+                if (scores := own[fold].scores) is not None and cv in (None, fold.cv):
+                    yield name, fold, scores
+
+    @cached_property
+    def per_disease(self) -> pd.DataFrame:
+        """The figures of each model, fold and disease. See `metrics.per_disease_scores`."""
+        X, y = self.folds.X, self.folds.y
+        tables = [
+            per_disease_scores(y[fold.test], scores, X.iloc[fold.test], RECALL_LENGTHS)
+            .reset_index()
+            .assign(model=name, cv=fold.cv, fold=fold.number)
+            for name, fold, scores in self.scored()
+        ]
+        if not tables:
+            cause = next(
+                iter(self.failures.values()), "no test fold has both a link and an unknown pair"
+            )
+            raise ValueError(f"No fold could be scored: {cause}.")
+        return pd.concat(tables, ignore_index=True)
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """One row for each model and fold, with its protocol.
+
+        ``auc`` and ``aupr`` (average precision) are pooled over the fold's pairs. ``disease_auc``,
+        ``disease_aupr`` and ``recall_at_30`` are means over the ``diseases_scored``. Precision,
+        recall, accuracy and F1, at a score of 0.5, are given where the candidates are sampled 1:1.
+        ``note`` says why a fold has no figures.
+        """
+        keys = ["model", "cv", "fold"]
+        by_disease = self.per_disease.groupby(keys).agg(
+            disease_auc=("auc", "mean"),
+            disease_aupr=("aupr", "mean"),
+            recall_at_30=("recall_at_30", "mean"),
+            diseases_scored=("auc", "size"),
+        )
+        rows = [self._row(name, fold) for name in self.outcomes for fold in self.folds.folds]
+        table = pd.DataFrame(rows).join(by_disease, on=keys)
+        table["diseases_scored"] = table["diseases_scored"].fillna(0).astype(int)
+        first = [*keys, *(metric for metric in (*_RANKING, *_THRESHOLD) if metric in table)]
+        return table[[*first, *table.columns.drop([*first, "note"]), "note"]]
+
+    def summary(self) -> pd.DataFrame:
+        """Average `scores` over the folds: one row for each split and model.
+
+        ``auc_ci`` and ``aupr_ci`` are half-widths of 95% intervals, widened for the overlap of
+        the training sets. A model whose details are unconfirmed is noted as "in the style of".
+        """
+        rows = []
+        for (cv, name), table in self.scores.groupby(["cv", "model"], sort=False):
+            scored = table.dropna(subset="auc")
+            row = {"cv": cv, "model": name}
+            for metric in table.columns.intersection([*_RANKING, *_THRESHOLD]):
+                row[metric] = scored[metric].mean()
+                if metric in ("auc", "aupr"):
+                    row[f"{metric}_ci"] = corrected_t(scored[metric].to_numpy(), self.overlap(cv))[
+                        0
+                    ]
+            notes = ["in the style of its paper"] * getattr(
+                self.models.get(name), "in_the_style_of", False
+            )
+            row |= {
+                "candidates": table["candidates"].iloc[0],
+                "prevalence": scored["prevalence"].mean(),
+                "diseases_scored": scored["diseases_scored"].mean(),
+                "folds_scored": len(scored),
+                "folds_unscored": len(table) - len(scored),
+                "note": "; ".join(filter(None, [*notes, *table["note"].unique()[:3]])),
+            }
+            rows.append(row)
+        order = {cv: place for place, cv in enumerate(self.splits)}
+        return pd.DataFrame(sorted(rows, key=lambda row: order[row["cv"]]))
+
+    def overlap(self, cv: str) -> float:
+        """Return the ratio of test to training links in a split, at least that of k folds."""
+        folds, y = [fold for fold in self.folds.folds if fold.cv == cv], self.folds.y
+        ratio = sum(y[f.test].sum() for f in folds) / max(sum(y[f.train].sum() for f in folds), 1)
+        return max(float(ratio), 1 / (self.n_splits - 1))
+
+    def predictions(self) -> pd.DataFrame:
+        """List each test pair's score: ``lncrna, disease, label, model, cv, fold, score``."""
+        tables = [
+            self.folds.rows(fold.test).assign(
+                model=name, cv=fold.cv, fold=fold.number, score=scores
+            )
+            for name, fold, scores in self.scored()
+        ]
+        return pd.concat(tables, ignore_index=True)
+
+    def _row(self, name: str, fold: Fold) -> dict[str, Any]:
+        outcome, labels = self.outcomes[name][fold], self.folds.y[fold.test]
+        n_links = int(labels.sum())
+        row = {"model": name, "cv": fold.cv, "fold": fold.number, "auc": np.nan, "aupr": np.nan}
+        row |= {"candidates": fold.candidates, "test_pairs": len(labels), "test_links": n_links}
+        row |= {"prevalence": n_links / max(len(labels), 1), "note": ""}
+        if outcome.error:
+            return row | {"note": f"failed: {outcome.error}"}
+        if outcome.scores is None or not 0 < n_links < len(labels):
+            return row | {"note": f"a test fold has no {'unknown pair' if n_links else 'link'}"}
+        row |= pooled_scores(labels, outcome.scores)
+        if fold.candidates != "all":
+            called = outcome.scores > 0.5
+            hits = labels[called].sum()
+            row |= {"precision": hits / max(called.sum(), 1), "recall": hits / n_links}
+            row |= {
+                "accuracy": np.mean(called == labels),
+                "f1": 2 * hits / (called.sum() + n_links),
+            }
+        return row

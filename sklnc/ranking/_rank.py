@@ -1,0 +1,159 @@
+"""Ranking the pairs that are not yet known."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import gen_batches
+
+from sklnc._utils import Array, Side, check_count, other_side
+from sklnc.datasets import Dataset
+from sklnc.estimators.base import PairEstimator
+from sklnc.graph import Graph, Pairs
+from sklnc.metrics import positive_scores
+from sklnc.ranking._known import graph_of, known_links
+from sklnc.ranking._reasons import summarise_reasons
+
+_PAIRS_PER_CHUNK = 2**20
+# A plain Pipeline builds the features of all the rows that it is given, however wide they are.
+_PAIRS_PER_PIPELINE_CALL = 2**14
+
+
+def rank_candidates(
+    model: Any,
+    data: Dataset,
+    *,
+    disease: str | Iterable[str] | None = None,
+    lncrna: str | Iterable[str] | None = None,
+    top: int = 20,
+    reasons: bool = True,
+    progress: Callable[[int, int], None] | None = None,
+) -> pd.DataFrame:
+    """List the best-scoring new lncRNAs for a disease, or new diseases for an lncRNA.
+
+    A known link is never offered, and neither is one known under a subtype of the disease. Only
+    the pairs of the queries are scored. Equal scores are ordered by name.
+
+    Parameters
+    ----------
+    model : fitted classifier of pairs
+        Any estimator, `Pipeline` or search with `predict_proba` or `decision_function`.
+    data : Dataset
+        The known links, and the nodes to choose from.
+    disease, lncrna : str or list of str, optional
+        The queries, in any spelling or alias that `data` knows. Each gets its own list. With
+        neither, every disease does.
+    top : int, default=20
+        The length of each list, unless there are fewer candidates.
+    reasons : bool, default=True
+        Add the columns ``similar_diseases``, ``similar_lncrnas`` and ``shared_mirnas``.
+    progress : callable, optional
+        Called with the numbers of finished and of all queries.
+
+    Returns
+    -------
+    DataFrame
+        The columns ``disease, lncrna, rank, score, popularity_rank, ranked_for`` and the
+        reasons. `popularity_rank` is the place among the same candidates by number of links
+        alone; equal numbers share the best place. `ranked_for` says which of the two names is the
+        query. The score orders candidates; it is not a probability that the link is true.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> from sklnc.estimators import DegreeBaseline
+    >>> data = make_dataset(30, 20, 100, random_state=0)
+    >>> model = DegreeBaseline().fit(*data.pairs())
+    >>> rank_candidates(model, data, disease=data.diseases[0], top=3)["rank"].tolist()
+    [1, 2, 3]
+    """
+    top = check_count("top", top)
+    queries: dict[Side, list[str]] = {
+        "disease": [] if disease is None else data.find("disease", disease),
+        "lncrna": [] if lncrna is None else data.find("lncrna", lncrna),
+    }
+    if not any(queries.values()):
+        queries["disease"] = data.diseases.tolist()
+    graph = graph_of(data, queries["disease"])
+    lists, total = [], sum(map(len, queries.values()))
+    for side, names in queries.items():
+        degrees = graph.degrees(other_side(side))
+        for pairs, scores in _lists(model, graph, data, side, names):
+            best = _best(scores, top)
+            unpopularity = -degrees[pairs.rows if side == "disease" else pairs.cols]
+            by_popularity = 1 + np.searchsorted(np.sort(unpopularity), unpopularity[best])
+            places, kind = np.arange(1, len(best) + 1), np.full(len(best), side)
+            lists.append(
+                (pairs.rows[best], pairs.cols[best], places, scores[best], by_popularity, kind)
+            )
+            if progress:
+                progress(len(lists), total)
+    rows, cols, ranks, scores, popularity, sides = map(np.concatenate, zip(*lists, strict=True))
+    candidates = pd.DataFrame(
+        {
+            "disease": graph.diseases.names[cols].astype(str),
+            "lncrna": graph.lncrnas.names[rows].astype(str),
+            "rank": ranks,
+            "score": scores,
+            "popularity_rank": popularity,
+            "ranked_for": sides,
+        }
+    )
+    return candidates.join(summarise_reasons(candidates, data)) if reasons else candidates
+
+
+def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]) -> pd.DataFrame:
+    """Score every candidate of some diseases or lncRNAs, as ``lncrna, disease, score``.
+
+    Parameters
+    ----------
+    model, data
+        See `rank_candidates`.
+    side : {"disease", "lncrna"}
+        What `names` are.
+    names : list of str
+        The queries.
+    """
+    names = data.find(side, names)
+    graph = graph_of(data, names if side == "disease" else ())
+    tables = [
+        pairs.to_frame().assign(score=scores)
+        for pairs, scores in _lists(model, graph, data, side, names)
+    ]
+    return pd.concat(tables, ignore_index=True)
+
+
+def _lists(
+    model: Any, graph: Graph, data: Dataset, side: Side, names: list[str]
+) -> Iterator[tuple[Pairs, Array]]:
+    """Yield each query's candidates, in the order of their names, with their scores."""
+    if not names:
+        return
+    known = known_links(graph) if side == "lncrna" else known_links(graph).T.tocsr()
+    queries = graph.nodes(side).names.get_indexer(names)
+    choices = data.lncrnas if side == "disease" else data.diseases
+    offered = graph.nodes(other_side(side)).names.get_indexer(choices)
+    for chunk in gen_batches(len(queries), max(1, _PAIRS_PER_CHUNK // len(offered))):
+        query, choice = np.nonzero(~known[queries[chunk]].toarray()[:, offered])
+        ends = {side: queries[chunk][query], other_side(side): offered[choice]}
+        pairs = Pairs(graph.lncrnas.names, graph.diseases.names, ends["lncrna"], ends["disease"])
+        scores = _score(model, pairs)
+        for start, stop in pairwise(np.searchsorted(query, range(chunk.stop - chunk.start + 1))):
+            yield pairs.take(slice(start, stop)), scores[start:stop]
+
+
+def _best(scores: Array, top: int) -> Array:
+    """Index the highest scores in order; of equal ones, the first come first."""
+    threshold = np.partition(scores, -top)[-top] if len(scores) > top else -np.inf
+    contenders = np.flatnonzero(scores >= threshold)
+    return contenders[np.argsort(-scores[contenders], kind="stable")[:top]]
+
+
+def _score(model: Any, pairs: Pairs) -> Array:
+    if not len(pairs):
+        return np.empty(0)
+    size = len(pairs) if isinstance(model, PairEstimator) else _PAIRS_PER_PIPELINE_CALL
+    chunks = gen_batches(len(pairs), size)
+    return np.concatenate([positive_scores(model, pairs.take(c).to_frame()) for c in chunks])

@@ -1,0 +1,141 @@
+"""The known facts that speak for a candidate."""
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import SIDES, Array
+from sklnc.datasets import Dataset
+from sklnc.graph import Graph, check_pairs
+from sklnc.graph.linalg import dense, expand_rows, unit_rows
+from sklnc.ranking._known import graph_of
+from sklnc.transformers import NameSimilarity, SemanticSimilarity, SuppliedSimilarity
+from sklnc.transformers._sequence import centred_kmer_profiles
+
+#: The kinds of reason, which are also columns of `rank_candidates`.
+REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")
+
+_PER_KIND = 3
+_MAX_PAPERS = 3
+_MIN_SIMILARITY = 0.1
+_CANDIDATES_PER_CHUNK = 5_000
+
+Found = tuple[Array, Array, Array]  # the candidate, the other node, and the reason's strength
+
+
+def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """List the known facts that speak for each candidate, the strongest three of each kind.
+
+    These are facts in the data, the same for every model, not an account of a model's workings.
+
+    - ``similar_diseases``: the lncRNA's links to diseases that are close to this one by name, in
+      the hierarchy, or in a supplied similarity.
+    - ``similar_lncrnas``: lncRNAs linked to this disease that share the lncRNA's diseases or, if
+      it has none, resemble it in sequence.
+    - ``shared_mirnas``: miRNAs that go with both, those with the fewest partners first.
+
+    Parameters
+    ----------
+    candidates : DataFrame
+        With the columns ``lncrna`` and ``disease``.
+    data : Dataset
+
+    Returns
+    -------
+    DataFrame
+        One row a reason, under its candidate's index, with the columns ``kind, name, strength``
+        and ``pmids``: the latest papers behind the link that the reason rests on.
+    """
+    if candidates.empty:
+        return pd.DataFrame(columns=["kind", "name", "strength", "pmids"])
+    graph = graph_of(data, candidates["disease"].unique())
+    graph, rows, cols = graph.locate(check_pairs(candidates[list(SIDES)]))
+    kinds = (
+        (_similar_diseases, graph.diseases.names, data.evidence, ("lncrna", "disease")),
+        (_similar_lncrnas, graph.lncrnas.names, data.evidence, ("disease", "lncrna")),
+        (_shared_mirnas, data.side_info.mirnas, data.mirna_evidence, ("disease", "mirna")),
+    )
+    tables = []
+    by_disease = np.argsort(cols, kind="stable")
+    for kind, (find, names, evidence, (own, other)) in zip(REASONS, kinds, strict=True):
+        found = []
+        for part in np.array_split(by_disease, 1 + len(cols) // _CANDIDATES_PER_CHUNK):
+            candidate, node, strength = _strongest(*find(graph, rows[part], cols[part]))
+            found.append((part[candidate], node, strength))
+        candidate, node, strength = map(np.concatenate, zip(*found, strict=True))
+        links = pd.DataFrame(
+            {own: candidates[own].to_numpy()[candidate], other: names[node]}, dtype=object
+        )
+        columns = {
+            "kind": kind,
+            "name": names[node],
+            "strength": strength,
+            "pmids": _papers(links, evidence),
+        }
+        tables.append(pd.DataFrame(columns, index=candidates.index[candidate]))
+    return pd.concat(tables).sort_index(kind="stable")
+
+
+def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """Write each candidate's reasons as one text for each kind."""
+    texts: dict[str, dict[object, list[str]]] = {kind: {} for kind in REASONS}
+    for candidate, kind, name, _, pmids in find_reasons(candidates, data).itertuples():
+        papers = ", ".join(f"PMID {pmid}" if pmid.isdigit() else pmid for pmid in pmids)
+        texts[kind].setdefault(candidate, []).append(f"{name} ({papers})" if papers else name)
+    columns = {k: ["; ".join(texts[k].get(i, ())) for i in candidates.index] for k in REASONS}
+    return pd.DataFrame(columns, index=candidates.index, dtype=str)
+
+
+def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:
+    candidate, cells = expand_rows(graph.links, rows)
+    linked = graph.links.indices[cells]
+    builders = NameSimilarity(), SemanticSimilarity(), SuppliedSimilarity()
+    similarity = np.max(
+        [b.compute(graph, "disease")[cols[candidate], linked] for b in builders], axis=0
+    )
+    close = similarity >= _MIN_SIMILARITY
+    return candidate[close], linked[close], similarity[close]
+
+
+def _similar_lncrnas(graph: Graph, rows: Array, cols: Array) -> Found:
+    directions, by_disease = unit_rows(graph.links), graph.profiles("disease")
+    found = []
+    for own in np.split(np.arange(len(cols)), np.flatnonzero(np.diff(cols)) + 1):
+        col = cols[own[0]]
+        linked = by_disease.indices[by_disease.indptr[col] : by_disease.indptr[col + 1]]
+        similarity = dense(directions[rows[own]] @ directions[linked].T)
+        unlinked = np.diff(directions.indptr)[rows[own]] == 0
+        if unlinked.any() and graph.side_info.has("lncrna_sequences"):
+            kmers = centred_kmer_profiles(graph)
+            similarity[unlinked] = kmers[rows[own][unlinked]] @ kmers[linked].T
+        i, j = np.nonzero(similarity >= _MIN_SIMILARITY)
+        found.append(_strongest(own[i], linked[j], similarity[i, j]))
+    candidate, node, strength = map(np.concatenate, zip(*found, strict=True))
+    return candidate, node, strength
+
+
+def _shared_mirnas(graph: Graph, rows: Array, cols: Array) -> Found:
+    lncrnas, diseases = (graph.mirna_profiles(side) for side in SIDES)
+    shared = lncrnas[rows].multiply(diseases[cols]).tocoo()
+    partners = lncrnas.sum(axis=0) * diseases.sum(axis=0)
+    return shared.row, shared.col, partners[shared.col] ** -0.5
+
+
+def _strongest(candidate: Array, node: Array, strength: Array) -> Found:
+    order = np.lexsort((node, -strength, candidate))
+    place = np.arange(len(order)) - np.searchsorted(candidate[order], candidate[order])
+    kept = order[place < _PER_KIND]
+    return candidate[kept], node[kept], strength[kept]
+
+
+def _papers(links: pd.DataFrame, evidence: pd.DataFrame | None) -> list[tuple[str, ...]]:
+    """Return the latest papers that report each of `links`."""
+    papers: dict[tuple[str, ...], tuple[str, ...]] = {}
+    if evidence is not None and "pmid" in evidence:
+        cited = evidence.reindex(columns=[*links, "pmid", "year"]).dropna(subset="pmid")
+        cited = cited.astype(dict.fromkeys(links, object)).merge(links.drop_duplicates())
+        cited = cited.assign(pmid=cited["pmid"].astype(str)).sort_values(
+            ["year", "pmid"], ascending=False
+        )
+        for *link, pmid in cited[[*links, "pmid"]].drop_duplicates().to_numpy().tolist():
+            papers[tuple(link)] = (*papers.get(tuple(link), ()), pmid)[:_MAX_PAPERS]
+    return [papers.get(tuple(link), ()) for link in links.to_numpy().tolist()]
