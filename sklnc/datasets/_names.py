@@ -7,6 +7,7 @@ import unicodedata
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
     | dict.fromkeys("\u2018\u2019\u02bc", "'")
+    | dict.fromkeys(map(chr, range(32)), " ")
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u2060\ufeff", "")
 )
 # MeSH heads its classes in the plural and the Disease Ontology in the singular.
@@ -19,7 +20,7 @@ _MIRNA = re.compile(
 
 def clean(name: str) -> str:
     """Undo what word processors and spreadsheets do to text. Letters and case are kept."""
-    if not name.isascii():
+    if not (name.isascii() and name.isprintable()):
         name = unicodedata.normalize("NFKC", name).translate(_LOOKALIKES)
     return " ".join(name.split())
 

@@ -7,6 +7,7 @@ from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
 from sklnc.evaluation._models import describe_model, make_model
 from sklnc.evaluation._results import Evaluation
+from sklnc.evaluation._run import versions
 
 __all__ = [
     "SPLITS",
@@ -23,5 +24,6 @@ __all__ = [
     "evaluate",
     "make_folds",
     "make_model",
+    "versions",
     "with_all_labels",
 ]

@@ -11,7 +11,7 @@ from sklnc import model_selection
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
 from sklnc.graph import check_labelled
-from sklnc.model_selection.sampling import link_degrees, sample_rows
+from sklnc.model_selection.sampling import link_degrees, matched_rows, sample_rows
 
 #: The named splits, and the question that each one asks.
 SPLITS = {
@@ -116,9 +116,9 @@ def make_folds(
         rows = everything if matched else sampled
         for number, (train, test) in enumerate(splitter.split(X.iloc[rows], y[rows])):
             train, test = rows[train], rows[test]
-            if matched and linked[test].any():
+            if matched:
                 degrees = link_degrees(pairs.take(train), linked[train])
-                test = test[sample_rows(pairs.take(test), linked[test], 1, random_state, degrees)]
+                test = test[matched_rows(pairs.take(test), linked[test], degrees, random_state)]
             folds.append(
                 Fold(name, number, train, test, "degree-matched" if matched else candidates)
             )

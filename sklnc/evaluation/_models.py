@@ -16,7 +16,9 @@ from sklnc._utils import Seed
 from sklnc.datasets import Dataset
 
 
-def make_model(name: str, data: Dataset, random_state: Seed = 0) -> Any:
+def make_model(
+    name: str, data: Dataset, random_state: Seed = 0, *, use_evidence: bool = True
+) -> Any:
     """Build an unfitted model for a data set.
 
     Parameters
@@ -28,6 +30,8 @@ def make_model(name: str, data: Dataset, random_state: Seed = 0) -> Any:
         Gives `side_info` and `evidence` to a model that has such a parameter.
     random_state : int, RandomState or None, default=0
         Seeds each part of the model that has no seed.
+    use_evidence : bool, default=True
+        False withholds the evidence.
 
     Returns
     -------
@@ -36,7 +40,8 @@ def make_model(name: str, data: Dataset, random_state: Seed = 0) -> Any:
     if name.casefold() not in MODELS and ":" not in name:
         choices = ", ".join(MODELS)
         raise ValueError(f"There is no model {name!r}. Use {choices} or package.module:Class.")
-    offered = {"side_info": data.side_info, "evidence": data.evidence, "random_state": random_state}
+    evidence = data.evidence if use_evidence else None
+    offered = {"side_info": data.side_info, "evidence": evidence, "random_state": random_state}
     try:
         factory = (
             resolve_name(name) if ":" in name else getattr(estimators, MODELS[name.casefold()])

@@ -11,6 +11,7 @@ import pandas as pd
 from sklnc._utils import Array, check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, Folds
+from sklnc.evaluation._models import describe_model
 from sklnc.evaluation._run import Outcome
 from sklnc.evaluation._statistics import corrected_t
 from sklnc.metrics import per_disease_scores, pooled_scores
@@ -146,6 +147,19 @@ class Evaluation:
             for name, fold, scores in self.scored()
         ]
         return pd.concat(tables, ignore_index=True)
+
+    def record(self) -> dict[str, Any]:
+        """Describe the models, their engines and times, and any failures, as plain values."""
+        models = {}
+        for name, model in self.models.items():
+            outcomes = self.outcomes[name].values()
+            models[name] = describe_model(model) | {
+                "fit_seconds": round(sum(outcome.fit_seconds for outcome in outcomes), 3),
+                "score_seconds": round(sum(outcome.score_seconds for outcome in outcomes), 3),
+                "folds_resumed": sum(outcome.resumed for outcome in outcomes),
+            }
+            models[name] |= {"engine": outcome.engine for outcome in outcomes if outcome.engine}
+        return {"models": models, "failures": self.failures}
 
     def _row(self, name: str, fold: Fold) -> dict[str, Any]:
         outcome, labels = self.outcomes[name][fold], self.folds.y[fold.test]

@@ -6,6 +6,9 @@ from sklearn.utils import check_random_state
 from sklnc._utils import Array, Seed, check_number, draw_seed
 from sklnc.graph import Pairs
 
+# Degrees match if they differ by less than a factor of 2 to this power.
+_FINEST_CELL = 0.5
+
 
 def sample_rows(
     pairs: Pairs,
@@ -29,7 +32,7 @@ def sample_rows(
         if degrees is None:
             unknown = random.choice(unknown, size, replace=False)
         else:
-            levels = np.column_stack([degrees[0][pairs.rows], degrees[1][pairs.cols]])[distinct]
+            levels = _levels(pairs, degrees)[distinct]
             wanted = levels[np.resize(random.permutation(links), size)]
             unknown = unknown[_match(wanted, levels[unknown], random)]
     keep[unknown] = True
@@ -55,21 +58,39 @@ def link_degrees(pairs: Pairs, linked: Array) -> tuple[Array, Array]:
     )
 
 
+def matched_rows(
+    pairs: Pairs, linked: Array, degrees: tuple[Array, Array], random_state: Seed
+) -> Array:
+    """Index as many links and unknown pairs as can be paired off by their nodes' `degrees`.
+
+    Unlike `sample_rows` this drops a link that has no match, so popularity is left at chance.
+    """
+    rows = check_random_state(random_state).permutation(pairs.distinct())
+    levels = _levels(pairs, degrees)
+    links, unknown = rows[linked[rows]], rows[~linked[rows]]
+    matched, taken = _pair_off(levels[links], levels[unknown], _FINEST_CELL)
+    return np.sort(np.r_[links[matched], unknown[taken]])
+
+
+def _levels(pairs: Pairs, degrees: tuple[Array, Array]) -> Array:
+    return np.log2(1 + np.column_stack([degrees[0][pairs.rows], degrees[1][pairs.cols]]))
+
+
 def _match(wanted: Array, offered: Array, random: np.random.Generator) -> Array:
-    """Pick for each wanted pair of degrees an offered one, as near as is left, none twice."""
+    """Pick for each wanted pair of levels an offered one, as near as is left, none twice."""
     left = random.permutation(len(offered))
-    wanted, offered = np.log2(1 + wanted), np.log2(1 + offered)
-    picked, width = [left[:0]], 0.25
-    # Match within cells of a grid on the log degrees, and widen the cells for the unmatched.
+    picked, width = [left[:0]], _FINEST_CELL
     while len(wanted):
-        wanted_cells, offered_cells = (
-            (v // width).astype(int) @ [1000, 1] for v in (wanted, offered[left])
-        )
-        taken = _first_in_cell(offered_cells, wanted_cells)
-        wanted = wanted[~_first_in_cell(wanted_cells, offered_cells)]
+        matched, taken = _pair_off(wanted, offered[left], width)
         picked.append(left[taken])
-        left, width = left[~taken], width * 2
+        wanted, left, width = wanted[~matched], left[~taken], width * 2
     return np.concatenate(picked)
+
+
+def _pair_off(first: Array, second: Array, width: float) -> tuple[Array, Array]:
+    """Mark equally many of each in every cell of a grid on the levels."""
+    one, other = ((levels // width).astype(int) @ [1000, 1] for levels in (first, second))
+    return _first_in_cell(one, other), _first_in_cell(other, one)
 
 
 def _first_in_cell(cells: Array, others: Array) -> Array:
@@ -77,4 +98,4 @@ def _first_in_cell(cells: Array, others: Array) -> Array:
     order = np.argsort(cells, kind="stable")
     place = np.empty(len(cells), dtype=int)
     place[order] = np.arange(len(cells)) - np.searchsorted(cells[order], cells[order])
-    return place < np.bincount(others, minlength=cells.max() + 1)[cells]
+    return place < np.bincount(others, minlength=cells.max(initial=0) + 1)[cells]

@@ -10,6 +10,7 @@ from sklnc.graph.linalg import dense, expand_rows, unit_rows
 from sklnc.ranking._known import graph_of
 from sklnc.transformers import NameSimilarity, SemanticSimilarity, SuppliedSimilarity
 from sklnc.transformers._sequence import centred_kmer_profiles
+from sklnc.transformers.base import Similarity
 
 #: The kinds of reason, which are also columns of `rank_candidates`.
 REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")
@@ -88,8 +89,10 @@ def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
 def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:
     candidate, cells = expand_rows(graph.links, rows)
     linked = graph.links.indices[cells]
-    builders = NameSimilarity(), SemanticSimilarity(), SuppliedSimilarity()
-    similarity = np.max(
+    builders: list[Similarity] = [NameSimilarity()]
+    if graph.side_info.hierarchy or graph.side_info.has("disease_similarity"):
+        builders += [SemanticSimilarity(), SuppliedSimilarity(SemanticSimilarity())]
+    similarity = np.mean(
         [b.compute(graph, "disease")[cols[candidate], linked] for b in builders], axis=0
     )
     close = similarity >= _MIN_SIMILARITY

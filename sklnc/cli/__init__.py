@@ -1,0 +1,45 @@
+"""The `sklnc` command. Its modules import the rest on use, so that `--help` is quick."""
+
+import sys
+import warnings
+from collections.abc import Sequence
+
+import click
+
+import sklnc
+from sklnc.cli._evaluate import audit, evaluate
+from sklnc.cli._rank import rank
+
+__all__ = ["main"]
+
+
+@click.group(
+    commands=[rank, evaluate, audit],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog='Try it: sklnc rank --dataset demo --disease "synthetic blorquim 1"',
+)
+@click.version_option(sklnc.__version__, prog_name="sklnc")
+def cli() -> None:
+    """Predict which lncRNAs are linked to which diseases, and how far to trust that."""
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run the command. Bad input gets one line and no traceback."""
+    try:
+        with warnings.catch_warnings():
+            # The account of the reading has these already.
+            warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
+            # joblib takes the import of torch for a leak, and harmlessly replaces the worker.
+            warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+            return cli.main(args, prog_name="sklnc", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.Abort:
+        message, status = "Stopped.", 130
+    except click.ClickException as error:
+        message, status = f"Error: {error.format_message()}", error.exit_code
+    except (ValueError, OSError, MemoryError) as error:
+        message, status = f"Error: {error}", 1
+    print(*message.split(), file=sys.stderr)
+    return status

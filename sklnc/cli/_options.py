@@ -1,0 +1,112 @@
+"""The options that all commands share, and the data and models that they name."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sklnc._models import MODELS
+
+if TYPE_CHECKING:
+    from sklnc.datasets import Dataset
+
+FILE = click.Path(exists=True, dir_okay=False)
+MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
+
+_SIDE_FILES = {
+    "lncrnas": "lncRNAs that are candidates even without a link.",
+    "diseases": "Diseases that are candidates even without a link.",
+    "disease_hierarchy": "An OBO file, MeSH tree numbers, or a table of child and parent.",
+    "disease_similarity": "A named square matrix, not computed from the links.",
+    "lncrna_similarity": "A named square matrix, not computed from the links.",
+    "lncrna_sequences": "FASTA, with the gene's name first in each header.",
+    "lncrna_mirna": "lncRNA-miRNA pairs, such as starBase's export.",
+    "mirna_disease": "miRNA-disease pairs, such as HMDD's export.",
+    "gene_aliases": "An HGNC table, to merge aliases into approved symbols.",
+    "disease_synonyms": "Your own table of synonym and disease.",
+}
+_COLUMNS = "lncrna_column", "disease_column"
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the options for the input, the seed and the output."""
+    options = [
+        click.option(
+            "--dataset",
+            type=click.Choice(["demo", "fu2018", "lncrnadisease", "mndr"], case_sensitive=False),
+            help="Synthetic data, or a public benchmark (downloaded into $SKLNC_DATA or a cache).",
+        ),
+        click.option(
+            "--associations",
+            type=FILE,
+            multiple=True,
+            help="Your known links: CSV, TSV or Excel, as pairs or a matrix. Repeat to merge files.",
+        ),
+        *(click.option(_flag(name), type=FILE, help=text) for name, text in _SIDE_FILES.items()),
+        *(
+            click.option(
+                _flag(name), metavar="HEADER", help="Its header in the associations, if unusual."
+            )
+            for name in _COLUMNS
+        ),
+        click.option(
+            "--species", default="human", show_default=True, help="The rows to keep, or 'all'."
+        ),
+        click.option(
+            "--evidence/--no-evidence",
+            default=True,
+            show_default=True,
+            help="Let GraphBoost use PubMed ids and years. With years it aims at the next discoveries.",
+        ),
+        click.option(
+            "--seed",
+            type=click.IntRange(0, 2**32 - 1),
+            metavar="N",
+            default=0,
+            show_default=True,
+            help="Seeds the folds and the models.",
+        ),
+        click.option(
+            "--out",
+            type=click.Path(file_okay=False, path_type=Path),
+            default=f"sklnc-out/{command.__name__}",
+            show_default=True,
+            help="The folder for the results.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def load_data(options: dict[str, Any]) -> Dataset:
+    """Read or fetch the data that the shared options name."""
+    own = {name: options[name] for name in (*_SIDE_FILES, *_COLUMNS) if options[name]}
+    if bool(options["dataset"]) == bool(options["associations"]):
+        raise click.UsageError("Give either --dataset NAME or --associations FILE.")
+    if options["dataset"] and own:
+        raise click.UsageError(f"{_flag(next(iter(own)))} goes with --associations, not --dataset.")
+    from sklnc import datasets
+
+    if options["dataset"] == "demo":
+        return datasets.make_dataset()
+    if options["dataset"]:
+        return getattr(datasets, f"fetch_{options['dataset']}")()
+    return datasets.read_dataset(options["associations"], species=options["species"], **own)
+
+
+def load_model(name: str, data: Dataset, options: dict[str, Any]) -> Any:
+    """Build a model by name. The user's own module may lie in the working folder."""
+    from sklnc.evaluation import make_model
+
+    if ":" in name:
+        sys.path.append(str(Path.cwd()))
+    return make_model(name, data, options["seed"], use_evidence=options["evidence"])

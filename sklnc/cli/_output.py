@@ -1,0 +1,145 @@
+"""The terminal, and the folder of results."""
+
+from __future__ import annotations
+
+import json
+import platform
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sklnc.datasets import Dataset
+
+
+class Run:
+    """Times the steps of a command and shows their progress, then writes all its files."""
+
+    def __init__(self) -> None:
+        context = click.get_current_context()
+        self.command, self.options = context.info_name, context.params
+        self.started = datetime.now(UTC)
+        self.seconds: dict[str, float] = {}
+
+    @contextmanager
+    def step(self, name: str) -> Iterator[Callable[[int, int], None]]:
+        """Time a step, and yield a callback for its progress."""
+        from rich.console import Console
+        from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+        console, start = Console(stderr=True), time.perf_counter()
+        columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+        with Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        ) as bar:
+            task, last_line = bar.add_task(name, total=None), start
+
+            def advance(done: int, total: int) -> None:
+                nonlocal last_line
+                bar.update(task, completed=done, total=total)
+                if not console.is_terminal and time.perf_counter() > last_line + 30:
+                    last_line = time.perf_counter()
+                    click.echo(f"{name}: {done:,} of {total:,}", err=True)
+
+            yield advance
+        self.seconds[name] = round(time.perf_counter() - start, 3)
+
+    def write(self, data: Dataset, files: dict[str, str], **facts: Any) -> None:
+        """Write `files` and `run.json`. Earlier output is replaced only once all are on disk."""
+        from sklnc.evaluation import versions
+        from sklnc.report import to_csv
+
+        record = {
+            "command": self.command,
+            "options": self.options,
+            "seed": self.options["seed"],
+            "data": {
+                "name": data.name,
+                "synthetic": data.synthetic,
+                "lncrnas": len(data.lncrnas),
+                "diseases": len(data.diseases),
+                "links": len(data.associations),
+                "sha256": data.log.checksums,
+            },
+            **facts,
+            "versions": {"python": platform.python_version(), **versions()},
+            "platform": platform.platform(),
+            "started": self.started.isoformat(timespec="seconds"),
+            "seconds": self.seconds,
+        }
+        files = files | {"run.json": json.dumps(record, indent=2, default=str) + "\n"}
+        if data.log.summary:
+            files["reading.csv"] = to_csv(data.log.to_frame())
+        out: Path = self.options["out"]
+        _replace_files(out, files, inputs=data.log.checksums)
+        click.echo(f"Wrote {', '.join(files)} to {out}")
+
+
+def _replace_files(out: Path, files: dict[str, str], inputs: Iterable[str]) -> None:
+    read = {Path(path).resolve() for path in inputs}
+    for name in files:
+        if (out / name).resolve() in read or (out / name).is_dir():
+            raise ValueError(f"{out / name} is an input or a folder; choose another --out.")
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=out, prefix=".writing-") as staging:
+        for name, text in files.items():
+            Path(staging, name).write_text(text, encoding="utf-8", newline="")
+        for name in files:
+            Path(staging, name).replace(out / name)
+
+
+def labelled_csv(table: pd.DataFrame, data: Dataset) -> str:
+    """Write CSV, with a column that says so if the data is synthetic."""
+    from sklnc.report import to_csv
+
+    return to_csv(labelled(table, data))
+
+
+def labelled(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
+    """Add a column that says so if the data is synthetic."""
+    return table.assign(data=data.name) if data.synthetic else table
+
+
+def show_data(data: Dataset) -> None:
+    """Print what was read."""
+    for line in data.log.summary:
+        click.echo(line)
+    click.secho(
+        f"{data.name}: {len(data.lncrnas):,} lncRNAs, {len(data.diseases):,} diseases, "
+        f"{len(data.associations):,} known links" + " (all invented)" * data.synthetic,
+        bold=True,
+    )
+
+
+def show_table(table: pd.DataFrame, title: str) -> None:
+    """Print a rounded table. Its cells are plain text, never markup."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from sklnc.report import format_table
+
+    texts, shown = (
+        format_table(table),
+        Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True),
+    )
+    numeric = table.select_dtypes("number").columns
+    for name in texts:
+        shown.add_column(
+            name.replace("_", " "), justify="right" if name in numeric else "left", overflow="fold"
+        )
+    for row in texts.to_numpy():
+        shown.add_row(*map(Text, row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 200
+    console.print(Text(f"\n{title}", style="bold"), shown)

@@ -1,0 +1,105 @@
+"""Tables as text, in which no name can turn into a formula, markup or a command."""
+
+import re
+from collections.abc import Callable
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from sklnc.datasets._columns import read_table, to_numbers
+from sklnc.datasets._log import ReadLog
+from sklnc.datasets._sheets import File
+
+# A spreadsheet runs a cell that starts so. One that is already guarded is guarded again, so that
+# reading it back is exact.
+_FORMULA = r"^(?='*[=+\-@\t\r])"
+_LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "\u00b1": r"$\pm$",
+}
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Write CSV. A text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    guard = re.compile(_FORMULA)
+    return _each_text(table, lambda text: guard.sub("'", text)).to_csv(
+        index=False, lineterminator="\n"
+    )
+
+
+def read_predictions(path: str | PathLike[str], log: ReadLog) -> pd.DataFrame:
+    """Read a table of ``cv, fold, lncrna, disease, score``, undoing the guard of `to_csv`."""
+    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"], log)
+    table = _each_text(table, lambda text: re.sub(_FORMULA.replace("^", "^'", 1), "", text))
+    numbers = to_numbers(table[["fold", "score"]])
+    return table.assign(fold=numbers[:, 0], score=numbers[:, 1])
+
+
+def format_table(table: pd.DataFrame) -> pd.DataFrame:
+    """Round a table of results for reading, and join each ``x_ci`` column to its ``x``."""
+    texts = pd.DataFrame(
+        {name: [_format(name, value) for value in table[name]] for name in table}, dtype=object
+    )
+    for name in [name for name in texts if f"{name}_ci" in texts]:
+        widths = texts.pop(f"{name}_ci")
+        texts[name] += widths.mask(widths != "", " \u00b1 " + widths)
+    return texts
+
+
+def to_markdown(table: pd.DataFrame) -> str:
+    """Write a rounded table as Markdown."""
+    texts = format_table(table)
+    rows = [texts.columns, *texts.to_numpy()]
+    # An underscore inside a word is no emphasis, and headers read better with it bare.
+    lines = [[re.sub(r"([\\`*\[\]<>|&~$]|\b_|_\b)", r"\\\1", cell) for cell in row] for row in rows]
+    lines.insert(1, ["---"] * texts.shape[1])
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def to_latex(table: pd.DataFrame) -> str:
+    """Write a rounded table as a LaTeX ``tabular``, which needs the booktabs package."""
+    texts = format_table(table)
+    escape = str.maketrans(_LATEX)
+    header, *body = (
+        " & ".join(cell.translate(escape) for cell in row) + r" \\"
+        for row in [texts.columns, *texts.to_numpy()]
+    )
+    align = "".join("r" if pd.api.types.is_numeric_dtype(table[name]) else "l" for name in texts)
+    lines = [
+        rf"\begin{{tabular}}{{{align}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *body,
+        r"\bottomrule",
+    ]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def _format(column: str, value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if not isinstance(value, float):
+        return " ".join(str(value).split())
+    if re.search(r"(^|_)p(_holm)?$", column):
+        return f"{value:.2g}"
+    return f"{value:.0f}" if column.endswith(("scored", "hits")) else f"{value:.3f}"
+
+
+def _each_text(table: pd.DataFrame, convert: Callable[[str], str]) -> pd.DataFrame:
+    texts = table.select_dtypes(exclude=["number", "bool"])
+    converted = {
+        name: column.map(
+            {v: convert(v) if isinstance(v, str) else v for v in column.dropna().unique()}
+        )
+        for name, column in texts.items()
+    }
+    return table.assign(**converted)
