@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, quot
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._resolve import Resolver
-from sklnc.graph import Pairs, SideInfo, check_pairs, sort_names
+from sklnc.graph import Graph, Pairs, SideInfo, check_pairs, sort_names
 
 # The pairs to fit on are sampled past this many, keeping at least so many for each link.
 _TRAINING_PAIRS = 2_000_000
@@ -112,6 +113,12 @@ class Dataset:
         """Return `pairs` to fit on: all of them, or on large data the links and a large sample."""
         ratio = max(_TRAINING_NEGATIVES, _TRAINING_PAIRS / len(self.associations))
         return self.pairs(None if self.n_pairs <= _TRAINING_PAIRS else ratio, random_state)
+
+    @cached_property
+    def graph(self) -> Graph:
+        """All the links as a graph. Models never read it; their labels come through `fit`."""
+        links = check_pairs(self.associations)
+        return Graph.from_pairs(links, np.ones(len(links), dtype=bool), self.side_info)
 
     @property
     def n_pairs(self) -> int:

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from lightgbm import LGBMClassifier
+from threadpoolctl import threadpool_limits
 
 from sklnc._utils import Array, Seed, check_count
 from sklnc.estimators._router import QueryRouter
@@ -72,8 +74,6 @@ class GraphBoostClassifier(PairClassifier):
         self.random_state = random_state
 
     def _default_parts(self) -> dict[str, Any]:
-        from lightgbm import LGBMClassifier
-
         trees = LGBMClassifier(
             n_estimators=50,
             learning_rate=0.12,
@@ -91,6 +91,11 @@ class GraphBoostClassifier(PairClassifier):
             "features": GraphScores(side_info=self.side_info, evidence=self.evidence),
             "classifier": QueryRouter(trees),
         }
+
+    def _fit(self, pairs: Pairs, linked: Array) -> None:
+        # The steps are too small to gain from threads, which stall each other on a busy machine.
+        with threadpool_limits(1 if self.classifier is None else None):
+            super()._fit(pairs, linked)
 
     def _rounds(
         self, pairs: Pairs, y: Array, random: np.random.RandomState

@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 from typing import Any
 
+import lightgbm
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -157,8 +158,6 @@ def _fit_snapml(X: Array, y: Array, settings: dict[str, Any]) -> Any:
 
 
 def _fit_lightgbm(X: Array, y: Array, settings: dict[str, Any]) -> Any:
-    import lightgbm
-
     random = np.random.default_rng(settings["random_state"])
     low, high = settings["min_max_depth"], settings["max_max_depth"]
     depths = random.integers(low, high + 1, settings["num_round"]).tolist()
@@ -172,6 +171,7 @@ def _fit_lightgbm(X: Array, y: Array, settings: dict[str, Any]) -> Any:
         "min_data_in_leaf": 1,
         "min_data_in_bin": 1,
         "max_bin": 63,
+        "num_threads": 1,
         "deterministic": True,
         "force_col_wise": True,
         "verbose": -1,

@@ -26,7 +26,7 @@ class VGHBClassifier(PairClassifier):
     feature_set : {"both", "linear", "nonlinear"}, default="both"
         Use both transformers, only the SVD, or only the VGAE.
     classifier : classifier, optional
-        By default `NewtonBoostingClassifier`.
+        By default `NewtonBoostingClassifier` at a rate of 0.1 and depths of 1 to 4.
     negatives, holdouts, random_state
         See `PairClassifier`.
     device : str, default="auto"

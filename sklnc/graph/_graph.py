@@ -1,6 +1,6 @@
 """The nodes and links that a model was fitted on."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -45,9 +45,10 @@ class Nodes:
         """The names frozen by `fit`."""
         return self.names[: self.n_fitted]
 
-    def including(self, names: pd.Index) -> "Nodes":
-        """Append the names that are not nodes yet."""
-        new = names[self.names.get_indexer(names) < 0]
+    def including(self, names: Iterable[str]) -> "Nodes":
+        """Append those of the distinct `names` that are not nodes yet."""
+        given = pd.Index(names, dtype=object)
+        new = given[self.names.get_indexer(given) < 0]
         return Nodes(self.names.append(new), self.n_fitted, np.pad(self.observed, (0, len(new))))
 
 
@@ -128,7 +129,7 @@ class Graph:
             self._memo[key] = build()
         return self._memo[key]
 
-    def including(self, lncrnas: pd.Index, diseases: pd.Index) -> "Graph":
+    def including(self, lncrnas: Iterable[str] = (), diseases: Iterable[str] = ()) -> "Graph":
         """Add the names that are not nodes yet, without links. If there are none, return self."""
         rows, cols = self.lncrnas.including(lncrnas), self.diseases.including(diseases)
         if (len(rows), len(cols)) == self.links.shape:

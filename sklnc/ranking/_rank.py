@@ -13,7 +13,6 @@ from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
-from sklnc.ranking._known import graph_of, known_links
 from sklnc.ranking._reasons import summarise_reasons
 
 _PAIRS_PER_CHUNK = 2**20
@@ -76,7 +75,7 @@ def rank_candidates(
     }
     if not any(queries.values()):
         queries["disease"] = data.diseases.tolist()
-    graph = graph_of(data, queries["disease"])
+    graph = data.graph.including(diseases=queries["disease"])
     lists, total = [], sum(map(len, queries.values()))
     for side, names in queries.items():
         degrees = graph.degrees(other_side(side))
@@ -117,12 +116,10 @@ def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]
         The queries.
     """
     names = data.find(side, names)
-    graph = graph_of(data, names if side == "disease" else ())
-    tables = [
-        pairs.to_frame().assign(score=scores)
-        for pairs, scores in _lists(model, graph, data, side, names)
-    ]
-    return pd.concat(tables, ignore_index=True)
+    graph = data.graph.including(diseases=names if side == "disease" else ())
+    lists = [(p.rows, p.cols, scores) for p, scores in _lists(model, graph, data, side, names)]
+    rows, cols, scores = map(np.concatenate, zip(*lists, strict=True))
+    return Pairs(graph.lncrnas.names, graph.diseases.names, rows, cols).to_frame().assign(score=scores)
 
 
 def _lists(
@@ -131,7 +128,8 @@ def _lists(
     """Yield each query's candidates, in the order of their names, with their scores."""
     if not names:
         return
-    known = known_links(graph) if side == "lncrna" else known_links(graph).T.tocsr()
+    known = (graph.links + graph.links @ graph.ancestors()).astype(bool)
+    known = known if side == "lncrna" else known.T.tocsr()
     queries = graph.nodes(side).names.get_indexer(names)
     choices = data.lncrnas if side == "disease" else data.diseases
     offered = graph.nodes(other_side(side)).names.get_indexer(choices)

@@ -7,7 +7,6 @@ from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, unit_rows
-from sklnc.ranking._known import graph_of
 from sklnc.transformers import NameSimilarity, SemanticSimilarity, SuppliedSimilarity
 from sklnc.transformers._sequence import centred_kmer_profiles
 from sklnc.transformers.base import Similarity
@@ -48,8 +47,7 @@ def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     """
     if candidates.empty:
         return pd.DataFrame(columns=["kind", "name", "strength", "pmids"])
-    graph = graph_of(data, candidates["disease"].unique())
-    graph, rows, cols = graph.locate(check_pairs(candidates[list(SIDES)]))
+    graph, rows, cols = data.graph.locate(check_pairs(candidates[list(SIDES)]))
     kinds = (
         (_similar_diseases, graph.diseases.names, data.evidence, ("lncrna", "disease")),
         (_similar_lncrnas, graph.lncrnas.names, data.evidence, ("disease", "lncrna")),
