@@ -35,7 +35,8 @@ def seeded(estimator: Any, random_state: Seed) -> Any:
         for name, value in estimator.get_params().items()
         if name.rpartition("__")[2] == "random_state" and value is None
     ]
-    return estimator.set_params(**dict.fromkeys(unset, draw_seed(random_state)))
+    estimator.set_params(**dict.fromkeys(unset, draw_seed(random_state)))
+    return estimator
 
 
 class Composite(BaseEstimator):
@@ -52,8 +53,9 @@ class Composite(BaseEstimator):
         """Set parameters. ``part__name`` also reaches into a part left at its default."""
         super().set_params(**{key: value for key, value in params.items() if "__" not in key})
         nested = {key: value for key, value in params.items() if "__" in key}
-        for name in {key.partition("__")[0] for key in nested} & set(self._default_parts()):
-            setattr(self, name, self._part(name))
+        for name in {key.partition("__")[0] for key in nested} & set(self.get_params(deep=False)):
+            if getattr(self, name) is None and name in self._default_parts():
+                setattr(self, name, self._part(name))
         return super().set_params(**nested)
 
 

@@ -205,7 +205,7 @@ def _below_header(sheet: Sheet, position: int, log: ReadLog, width: int = 0) -> 
     log.record(sheet.source, "left out", "rows above the header", titles)
     width = width or 1 + max(i for i, cell in enumerate(sheet.cells.iloc[position]) if cell.strip())
     beyond = (body.iloc[:, width:] != "").any(axis=1)
-    if sheet.is_text and beyond.any():
+    if sheet.separator and beyond.any():
         raise ValueError(
             f"{sheet.source}, row {beyond.idxmax()}: more cells than the header has. "
             "Put quotes around a name that holds the separator."

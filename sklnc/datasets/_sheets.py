@@ -31,7 +31,7 @@ class Sheet:
 
     source: str
     cells: pd.DataFrame
-    is_text: bool = False
+    separator: str = ""  # none in a workbook
 
 
 class File:
@@ -73,8 +73,9 @@ class File:
                 for name, grid in grids.items()
             ]
         else:
-            grid = _trim(self._read_delimited())
-            sheets = [] if grid.empty else [Sheet(self.name, grid, is_text=True)]
+            grid, separator = self._read_delimited()
+            grid = _trim(grid)
+            sheets = [] if grid.empty else [Sheet(self.name, grid, separator)]
         if not sheets:
             raise ValueError(f"{self.name} is empty.")
         return sheets
@@ -92,7 +93,7 @@ class File:
         except CalamineError as error:
             raise ValueError(f"{self.name} is not a workbook that can be read: {error}.") from None
 
-    def _read_delimited(self) -> pd.DataFrame:
+    def _read_delimited(self) -> tuple[pd.DataFrame, str]:
         check_limit(self.name, self.content.count(b"\n"), "rows")
         text = self.text()
         csv.field_size_limit(LIMITS["bytes"])  # a cell may hold a whole sequence
@@ -110,7 +111,11 @@ class File:
             raise ValueError(
                 f"{self.name}, row {len(rows) + 1}: a quote is misplaced ({error})."
             ) from None
-        return pd.DataFrame(rows, dtype=object).fillna("")
+        width = max(map(len, rows), default=0)
+        check_limit(self.name, width * len(rows), "cells")
+        return pd.DataFrame(
+            [row + [""] * (width - len(row)) for row in rows], dtype=object
+        ), separator
 
 
 def _regularity(sample: str, separator: str) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 import pandas as pd
 
@@ -28,9 +29,13 @@ def read_names(file: File, side: Side, log: ReadLog) -> pd.DataFrame:
     """Read a column of names, or a bare list with one name a line."""
 
     def read(sheet: Sheet) -> pd.DataFrame | None:
-        top = sheet.cells.head(4).to_numpy().ravel()
-        if sheet.cells.shape[1] == 1 and not any(names_role(cell, side) for cell in top):
-            return each_distinct(sheet.cells[0], clean).to_frame(side)
+        cells = sheet.cells
+        if sheet.separator == "," and (cells.iloc[:, 1:] == "").all(axis=1).mean() >= 0.5:
+            # Mostly one cell a line: this is a list, whose commas belong to the names.
+            cells = cells.apply(lambda row: ", ".join(filter(None, row)), axis=1).to_frame(0)
+            sheet = replace(sheet, cells=cells)
+        if cells.shape[1] == 1 and not any(names_role(cell, side) for cell in cells[0].head(4)):
+            return each_distinct(cells[0], clean).to_frame(side)
         table = find_table(sheet, [side], (), log)
         return None if table is None else require_filled(table, [side], sheet.source)
 

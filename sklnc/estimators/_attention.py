@@ -34,7 +34,7 @@ class AttentionFusionClassifier(FeatureClassifier):
         Stop after this many epochs without a gain on a tenth of the rows. None trains on all
         rows for all epochs.
     learning_rate : float, default=0.003
-        Adam's.
+        Adam's at the start; it falls along a cosine.
     weight_decay : float, default=1e-4
         The L2 penalty on all weights.
     batch_size : int, default=128
@@ -119,6 +119,7 @@ class AttentionFusionClassifier(FeatureClassifier):
             y,
             max_epochs=self.max_epochs,
             patience=self.patience,
+            anneal=True,
             learning_rate=self.learning_rate,
             weight_decay=self.weight_decay,
             batch_size=self.batch_size,

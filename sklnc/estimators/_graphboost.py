@@ -9,8 +9,8 @@ from lightgbm import LGBMClassifier
 from threadpoolctl import threadpool_limits
 
 from sklnc._utils import Array, Seed, check_count
-from sklnc.estimators._router import QueryRouter
 from sklnc.estimators._pair import PairClassifier
+from sklnc.estimators._router import QueryRouter
 from sklnc.graph import Graph, Mask, Pairs, PastMask, SideInfo
 from sklnc.transformers import GraphScores
 
@@ -94,7 +94,7 @@ class GraphBoostClassifier(PairClassifier):
 
     def _fit(self, pairs: Pairs, linked: Array) -> None:
         # The steps are too small to gain from threads, which stall each other on a busy machine.
-        with threadpool_limits(1 if self.classifier is None else None):
+        with threadpool_limits(1 if isinstance(self._part("classifier"), QueryRouter) else None):
             super()._fit(pairs, linked)
 
     def _rounds(

@@ -177,4 +177,5 @@ def _fit_lightgbm(X: Array, y: Array, settings: dict[str, Any]) -> Any:
         "verbose": -1,
     }
     reset = lightgbm.reset_parameter(max_depth=depths, num_leaves=leaves)
-    return lightgbm.train(parameters, lightgbm.Dataset(X, y), len(depths), callbacks=[reset])
+    callbacks = [reset] if X.any() else []  # a reset fails where no feature varies
+    return lightgbm.train(parameters, lightgbm.Dataset(X, y), len(depths), callbacks=callbacks)

@@ -1,11 +1,11 @@
 """GraphBoost's default classifier: one model for each kind of query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, logit
+from scipy.special import expit, logit, logsumexp
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from sklnc._utils import Array
@@ -13,9 +13,11 @@ from sklnc.estimators._logistic import MonotoneLogistic
 from sklnc.metrics import positive_scores
 
 # The leading columns of GraphScores.
-_NEW_LNCRNA, _NEW_DISEASE, _UNLINKED, _ATTENTION = range(4)
+_NEW, _UNLINKED, _ATTENTION = 0, 2, 4
 # Kinds 1 to 3 are a new lncRNA, a new disease, and both.
-_KNOWN, _FORECAST = 0, 4
+_KNOWN, _BOTH, _FORECAST = 0, 3, 4
+# The say that the model for new nodes has on a pair with one known node without links.
+_COLD_SHARE = 0.4
 
 
 @dataclass
@@ -41,7 +43,8 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
     """Send each row of `GraphScores` to a model for its kind of query.
 
     A new lncRNA, a new disease, and both, each get a `MonotoneLogistic`. Two known nodes get the
-    mean log-odds of one more and of `trees`.
+    mean log-odds of one more and of `trees`. A known node without links may be either rarely
+    linked or merely unstudied, so for its pairs the model for new nodes has a say too.
 
     Parameters
     ----------
@@ -77,6 +80,11 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             if kind == _FORECAST:
                 model.attention = MonotoneLogistic(penalty).fit(features[:, [_ATTENTION]], labels)
             self.models_.append(model)
+        # How much likelier a link is for a known node without links than for a new node.
+        self.offsets_ = np.zeros(4)
+        for kind, rows in self._unlinked(X, kinds):
+            known, new = (self.models_[k].log_odds(X[rows]) for k in (_KNOWN, kind))
+            self.offsets_[kind] = logsumexp(known) - logsumexp(new)
         self.classes_ = np.array([0, 1])
         return self
 
@@ -85,11 +93,22 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
         kinds, log_odds = self._kinds(X), np.empty(len(X))
         for kind in np.flatnonzero(np.bincount(kinds)):
             rows = kinds == kind
-            log_odds[rows] = self.models_[kind].log_odds(
-                X if rows.all() else X.T.compress(rows, axis=1).T
-            )
+            own = X if rows.all() else X.T.compress(rows, axis=1).T
+            log_odds[rows] = self.models_[kind].log_odds(own)
+        for kind, rows in self._unlinked(X, kinds):
+            as_new = self.models_[kind].log_odds(X[rows]) + self.offsets_[kind]
+            log_odds[rows] += (1 if kind == _BOTH else _COLD_SHARE) * (as_new - log_odds[rows])
         return np.column_stack([expit(-log_odds), expit(log_odds)])
 
     def _kinds(self, X: Array) -> Array:
-        kinds = (X[:, _NEW_LNCRNA] + 2 * X[:, _NEW_DISEASE]).astype(int)
-        return np.where(self.forecast & (X[:, _UNLINKED] == 0), _FORECAST, kinds)
+        return np.where(self.forecast & (_flags(X, _UNLINKED) == 0), _FORECAST, _flags(X, _NEW))
+
+    def _unlinked(self, X: Array, kinds: Array) -> Iterator[tuple[int, Array]]:
+        """Group the rows of known nodes without links by the kind of new node they resemble."""
+        resembles = _flags(X, _UNLINKED) * (kinds == _KNOWN)
+        return ((kind, rows) for kind in (1, 2, 3) if (rows := resembles == kind).any())
+
+
+def _flags(X: Array, column: int) -> Array:
+    """Read the lncRNA's flag and the disease's as one number from 0 to 3."""
+    return (X[:, column] + 2 * X[:, column + 1]).astype(int)

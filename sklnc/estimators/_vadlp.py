@@ -128,7 +128,7 @@ class VADLPClassifier(PairClassifier):
             "autoencoder": ConvAutoencoder(**epochs),
             "variational_autoencoder": VariationalAutoencoder(**epochs),
             "classifier": AttentionFusionClassifier(
-                **({"max_epochs": 4} if self.fine_tune else {})
+                **({"max_epochs": 6, "learning_rate": 0.005} if self.fine_tune else {})
             ),
         }
 

@@ -11,6 +11,8 @@ from sklnc.estimators._pair import PairClassifier
 from sklnc.graph import SideInfo
 from sklnc.transformers import FusedSimilarity, SVDFeatures, VGAEFeatures
 
+_HOLDOUTS = ("pair",) * 4 + ("lncrna",) + ("mixed",) * 3
+
 
 class VGHBClassifier(PairClassifier):
     """LDA-VGHB: `SVDFeatures` and `VGAEFeatures`, cross-fitted, then Newton boosting.
@@ -26,7 +28,8 @@ class VGHBClassifier(PairClassifier):
     feature_set : {"both", "linear", "nonlinear"}, default="both"
         Use both transformers, only the SVD, or only the VGAE.
     classifier : classifier, optional
-        By default `NewtonBoostingClassifier` at a rate of 0.1 and depths of 1 to 4.
+        By default `NewtonBoostingClassifier` at a rate of 0.1, with depths of 1 to 4 and a penalty
+        of 10.
     negatives, holdouts, random_state
         See `PairClassifier`.
     device : str, default="auto"
@@ -46,7 +49,7 @@ class VGHBClassifier(PairClassifier):
         feature_set: str = "both",
         classifier: Any = None,
         negatives: float | None = 3.0,
-        holdouts: Sequence[str] | None = ("pair", "pair", "pair", "mixed", "mixed", "mixed"),
+        holdouts: Sequence[str] | None = _HOLDOUTS,
         device: str = "auto",
         random_state: Seed = None,
     ) -> None:
@@ -74,5 +77,7 @@ class VGHBClassifier(PairClassifier):
         parts += [("vgae", vgae)] * (self.feature_set != "linear")
         return {
             "features": FeatureUnion(parts),
-            "classifier": NewtonBoostingClassifier(learning_rate=0.1, max_depth=4),
+            "classifier": NewtonBoostingClassifier(
+                learning_rate=0.1, max_depth=4, l2_regularization=10.0
+            ),
         }

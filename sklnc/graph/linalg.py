@@ -65,7 +65,9 @@ def cosine_similarity(profiles: sparse.csr_array) -> Array:
     directions = unit_rows(profiles)
     # The result is dense, which a product of two sparse matrices builds ten times slower.
     step = max(1, _BLOCK_CELLS // max(directions.shape[1], 1))
-    blocks = (dense(directions[i : i + step].T.tocsr()) for i in range(0, directions.shape[0], step))
+    blocks = (
+        dense(directions[i : i + step].T.tocsr()) for i in range(0, directions.shape[0], step)
+    )
     similarity = np.minimum(np.hstack([directions @ block for block in blocks]), 1)
     np.fill_diagonal(similarity, 1)
     return similarity

@@ -24,9 +24,12 @@ class ConvAutoencoderModule(nn.Module):
         self.encoder = ConvEncoder(n_features, self._n_heads * n_components, channels, pooling)
         self.decoder = ConvDecoder(self.encoder, n_features, n_components, channels, pooling)
 
+    def _scaled(self, X: Tensor) -> Tensor:
+        return X if self.scale == 1 else X / self.scale
+
     def encode(self, X: Tensor) -> Tensor:
         """Return the code: for a variational encoder, the mean."""
-        return self.encoder(X / self.scale)[:, : self.n_components]
+        return self.encoder(self._scaled(X))[:, : self.n_components]
 
     def forward(self, X: Tensor) -> Tensor | tuple[Tensor, ...]:
         """Reconstruct a batch."""
@@ -34,7 +37,7 @@ class ConvAutoencoderModule(nn.Module):
 
     def loss(self, output: Tensor, X: Tensor, y: Tensor) -> Tensor:
         """Return the mean squared error."""
-        return mse_loss(output, X / self.scale)
+        return mse_loss(output, self._scaled(X))
 
 
 class VariationalAutoencoderModule(ConvAutoencoderModule):
@@ -44,7 +47,7 @@ class VariationalAutoencoderModule(ConvAutoencoderModule):
 
     def forward(self, X: Tensor) -> tuple[Tensor, ...]:
         """Reconstruct a batch from a sampled code; also return the code's distribution."""
-        mean, log_deviation = self.encoder(X / self.scale).chunk(2, dim=1)
+        mean, log_deviation = self.encoder(self._scaled(X)).chunk(2, dim=1)
         return self.decoder(sample(mean, log_deviation)), mean, log_deviation
 
     def loss(self, output: Tensor, X: Tensor, y: Tensor) -> Tensor:

@@ -4,6 +4,48 @@ import math
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import max_pool2d
+
+
+class PooledConv(nn.Conv2d):
+    """A 2 x 1 convolution of a pair's two rows, then max-pooling along them."""
+
+    def __init__(self, channels: int, pooling: int) -> None:
+        super().__init__(1, channels, (2, 1))
+        self.pooling = pooling
+        # Half the channels start out firing only where both rows are set. Few random ones do.
+        with torch.no_grad():
+            both = self.weight[: channels // 2].uniform_(0.5, 1).flatten(1)
+            assert self.bias is not None
+            self.bias[: channels // 2] = -both.amax(dim=1)
+
+    def forward(self, input: Tensor) -> Tensor:
+        """Find the maxima without a gradient, and take the gradient at those columns alone."""
+        with torch.no_grad():
+            wide = super().forward(input)
+            pooled, columns = max_pool2d(
+                wide, (1, self.pooling), ceil_mode=True, return_indices=True
+            )
+        if not torch.is_grad_enabled():
+            return pooled
+        columns = columns.permute(0, 2, 3, 1)  # as they lie in memory: the channels come last
+        top, bottom = (
+            row.gather(1, columns.flatten(1)).view_as(columns) for row in input[:, 0].unbind(1)
+        )
+        upper, lower = self.weight.flatten(1).T.contiguous()
+        return (top * upper + bottom * lower + self.bias).permute(0, 3, 1, 2)
+
+
+class Upsampling(nn.ConvTranspose2d):
+    """A transposed convolution of one row whose patches do not overlap: one matrix product."""
+
+    def __init__(self, in_channels: int, out_channels: int, height: int, width: int) -> None:
+        super().__init__(in_channels, out_channels, (height, width), stride=(1, width))
+
+    def forward(self, input: Tensor, output_size: list[int] | None = None) -> Tensor:
+        """Spread each column into a patch."""
+        patches = torch.einsum("biw,iohk->bhwko", input.squeeze(2), self.weight)
+        return (patches.flatten(2, 3) + self.bias).permute(0, 3, 1, 2)
 
 
 class ConvEncoder(nn.Module):
@@ -20,8 +62,7 @@ class ConvEncoder(nn.Module):
         self.width = math.ceil(math.ceil(n_features / 2 / pooling[0]) / pooling[1])
         # Pooling before the ReLU gives the same values, and leaves it far fewer to work on.
         self.convolutions = nn.Sequential(
-            nn.Conv2d(1, channels[0], (2, 1)),
-            nn.MaxPool2d((1, pooling[0]), ceil_mode=True),
+            PooledConv(channels[0], pooling[0]),
             nn.ReLU(),
             nn.Conv2d(channels[0], channels[1], (1, 3), padding=(0, 1)),
             nn.MaxPool2d((1, pooling[1]), ceil_mode=True),
@@ -53,9 +94,9 @@ class ConvDecoder(nn.Module):
             nn.Unflatten(1, (channels[1], 1, encoder.width)),
             nn.ConvTranspose2d(channels[1], channels[1], (1, 3), padding=(0, 1)),
             nn.ReLU(),
-            nn.ConvTranspose2d(channels[1], channels[0], (1, pooling[1]), stride=(1, pooling[1])),
+            Upsampling(channels[1], channels[0], 1, pooling[1]),
             nn.ReLU(),
-            nn.ConvTranspose2d(channels[0], 1, (2, pooling[0]), stride=(1, pooling[0])),
+            Upsampling(channels[0], 1, 2, pooling[0]),
         )
 
     def forward(self, code: Tensor) -> Tensor:

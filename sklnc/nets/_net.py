@@ -12,9 +12,10 @@ import numpy as np
 import pandas as pd
 import torch
 from skorch import NeuralNet
-from skorch.callbacks import EarlyStopping
+from skorch.callbacks import EarlyStopping, LRScheduler
 from skorch.dataset import ValidSplit
 from skorch.utils import to_tensor
+from torch.utils.data import Subset
 
 from sklnc._utils import Array, Seed, check_count, check_number, draw_seed
 
@@ -38,11 +39,25 @@ class Batches:
     """Gather each batch with one index, where torch's loader fetches row by row."""
 
     def __init__(self, dataset: Any, batch_size: int, shuffle: bool = False) -> None:
-        self.dataset, self.batch_size, self.shuffle = dataset, batch_size, shuffle
+        is_subset = isinstance(dataset, Subset)
+        self.data = dataset.dataset if is_subset else dataset
+        self.rows = torch.as_tensor(dataset.indices) if is_subset else torch.arange(len(dataset))
+        self.batch_size, self.shuffle = batch_size, shuffle
 
-    def __iter__(self) -> Iterator[Any]:
-        order = (torch.randperm if self.shuffle else torch.arange)(len(self.dataset))
-        return (self.dataset[rows.numpy()] for rows in order.split(self.batch_size))
+    def __iter__(self) -> Iterator[tuple[Any, Any]]:
+        order = self.rows[torch.randperm(len(self.rows))] if self.shuffle else self.rows
+        for rows in order.split(self.batch_size):
+            # skorch wants a target even where there is none.
+            yield (
+                _gather(self.data.X, rows),
+                rows if self.data.y is None else _gather(self.data.y, rows),
+            )
+
+
+def _gather(data: Any, rows: torch.Tensor) -> Any:
+    if isinstance(data, dict):
+        return {name: _gather(tensor, rows) for name, tensor in data.items()}
+    return data.index_select(0, rows.to(data.device))
 
 
 class _Converged(Exception):
@@ -116,12 +131,14 @@ def train(
     patience: int | None = None,
     weight_decay: float = 0.0,
     shuffle: bool = True,
+    anneal: bool = False,
     **arguments: Any,
 ) -> tuple[Any, pd.DataFrame]:
     """Train ``module(**arguments)`` with Adam.
 
     With `patience`, a tenth of the rows is set aside, training stops after that many epochs
-    without a gain on them, and the best weights are kept.
+    without a gain on them, and the best weights are kept. With `anneal`, the learning rate falls
+    along a cosine.
 
     Returns
     -------
@@ -136,6 +153,9 @@ def train(
         [_EarlyStopping(patience=check_count("patience", patience), load_best=True)]
         if stops_early
         else []
+    )
+    annealing = (
+        [LRScheduler("CosineAnnealingLR", T_max=max_epochs, event_name=None)] if anneal else []
     )
     net = Net(
         module,
@@ -152,7 +172,7 @@ def train(
         iterator_train__shuffle=shuffle,
         iterator_valid=Batches,
         train_split=ValidSplit(_VALIDATION_SHARE, random_state=seed) if stops_early else None,
-        callbacks=stopping,
+        callbacks=stopping + annealing,
         callbacks__print_log=None,
         verbose=0,
         **{f"module__{name}": value for name, value in arguments.items()},

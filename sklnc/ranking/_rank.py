@@ -119,7 +119,9 @@ def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]
     graph = data.graph.including(diseases=names if side == "disease" else ())
     lists = [(p.rows, p.cols, scores) for p, scores in _lists(model, graph, data, side, names)]
     rows, cols, scores = map(np.concatenate, zip(*lists, strict=True))
-    return Pairs(graph.lncrnas.names, graph.diseases.names, rows, cols).to_frame().assign(score=scores)
+    return (
+        Pairs(graph.lncrnas.names, graph.diseases.names, rows, cols).to_frame().assign(score=scores)
+    )
 
 
 def _lists(

@@ -12,12 +12,12 @@ from sklnc.transformers.base import CrossFitTransformer
 class GraphScores(CrossFitTransformer):
     """A few dozen scores of a pair in the graph of links and side information.
 
-    The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, EASE
-    from each side, miRNA paths,
-    and counts of linked relatives in the hierarchy. Each grows with the support for a link, and
-    those that need a missing table are left out. The first two columns flag a new lncRNA and a
-    new disease: one that no training row names. The third flags a node without links, and the
-    fourth, ``attention``, is how much the two nodes are being studied. `fit_transform` cross-fits.
+    The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, EASE from each
+    side, miRNA paths, and counts of linked relatives in the hierarchy. Each grows with the support
+    for a link, and those that need a missing table are left out. `fit_transform` cross-fits.
+
+    Five columns always lead. Two flag a new lncRNA and a new disease (one that no training row
+    names), two flag a node without links, and ``attention`` is how much the nodes are studied.
 
     No lncRNA x lncRNA matrix is built, so time and memory grow with the links.
 

@@ -20,6 +20,9 @@ class SemanticSimilarity(Similarity):
         IDSSIM lets a rare ancestor decay less than a common one.
     decay : float, default=0.5
         The share of a term's value that passes to its parent.
+    census : (int, int), optional
+        IDSSIM's ``max n`` and ``D``, if the given hierarchy is only part of the whole. For MeSH
+        its authors used ``(3852, 29579)``.
     side_info, holdout, n_folds, mask_seed
         See `sklnc.transformers.base.CrossFitTransformer`.
 
@@ -28,7 +31,7 @@ class SemanticSimilarity(Similarity):
     A disease gives itself 1, and each ancestor `decay` times the largest value among its
     children on the way up. The similarity is the sum of both diseases' values over their shared
     terms, divided by the sum of all their values (Wang et al. 2007). IDSSIM (Fan et al. 2020)
-    adds ``(max n - n(t)) / D`` to the decay of term ``t``, up to 1. Here ``D`` counts the terms
+    adds ``(max n - n(t)) / D`` to the decay of term ``t``, up to 1. By default ``D`` counts the terms
     of the given hierarchy, and ``n(t)`` those at or below ``t``.
 
     Examples
@@ -50,6 +53,7 @@ class SemanticSimilarity(Similarity):
         method: str = "wang",
         *,
         decay: float = 0.5,
+        census: tuple[int, int] | None = None,
         side_info: SideInfo | None = None,
         holdout: str = "mixed",
         n_folds: int = 5,
@@ -58,6 +62,7 @@ class SemanticSimilarity(Similarity):
         super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
         self.method = method
         self.decay = decay
+        self.census = census
 
     def _compute(self, graph: Graph, side: Side) -> Array:
         check_choice("method", self.method, ("wang", "idssim"))
@@ -70,4 +75,5 @@ class SemanticSimilarity(Similarity):
         if self.method == "wang":
             return self.decay
         counts = hierarchy.ancestry(hierarchy.terms).sum(axis=0)
-        return np.minimum(self.decay + (counts.max() - counts) / len(counts), 1)
+        commonest, n_terms = self.census or (counts.max(), len(counts))
+        return np.minimum(self.decay + np.maximum(commonest - counts, 0) / n_terms, 1)

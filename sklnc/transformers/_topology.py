@@ -31,8 +31,8 @@ class RandomWalkTopology(ThreeLayerTransformer):
 
     Notes
     -----
-    The iteration ``p <- (1 - b) T' p + b e`` converges to a row of ``b (I - (1 - b) T)^-1``,
-    where ``T`` is the row-normalised graph, so one inverse solves all walks at once.
+    The iteration ``p <- (1 - b) T' p + b e`` converges to a row of ``b (D - (1 - b) W)^-1 D``,
+    where ``T = D^-1 W`` is the row-normalised graph, so one inverse solves all walks at once.
     """
 
     _order = ("lncrna", "disease", "mirna")
@@ -63,9 +63,10 @@ class RandomWalkTopology(ThreeLayerTransformer):
         n_ends = n_lncrnas + n_diseases
         ends = np.vstack([lncrnas[:n_lncrnas], diseases[:n_diseases]])
         weights = np.vstack([ends, np.hstack([ends[:, n_ends:].T, self._mirna_similarity(graph)])])
-        system = weights * ((restart - 1) * reciprocal(weights.sum(axis=1, keepdims=True)))
-        system[np.diag_indices_from(system)] += 1
-        walks = restart * inv(system, overwrite_a=True, check_finite=False)
+        strengths = weights.sum(axis=1)
+        system = (restart - 1) * weights
+        system[np.diag_indices_from(system)] += strengths
+        walks = inv(system, overwrite_a=True, check_finite=False) * (restart * strengths)
 
         def from_new(edges: Array) -> Array:
             # A new node has a loop of weight 1 and edges to fitted nodes, but none back.

@@ -1,5 +1,6 @@
 """MFLDA, and the data fusion that it shares with SelMFDF."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
@@ -8,8 +9,9 @@ from sklearn.utils import check_random_state
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
-from sklnc.graph import Graph, Pairs, SideInfo
+from sklnc.graph import Graph, HashMask, Pairs, SideInfo
 from sklnc.graph.linalg import dense
+from sklnc.metrics import pooled_auc
 
 Relations = dict[tuple[str, str], Array]
 
@@ -24,11 +26,12 @@ class MFLDAClassifier(MatrixEstimator):
 
     Parameters
     ----------
-    n_components : int, default=10
-        The rank of each factor.
+    n_components : int or sequence of int, default=(3, 10, 50)
+        The rank of each factor. It matters much and differs between data sets, so of several the
+        one is taken that best finds a hidden fifth of the training links.
     weight_penalty : float, default=1e5
         Keeps the relations' weights even.
-    similarity_weight : float, default=0.1
+    similarity_weight : float, default=1.0
         The weight of the similarities against the relations.
     max_iter : int, default=100
         The number of rounds.
@@ -48,9 +51,9 @@ class MFLDAClassifier(MatrixEstimator):
     def __init__(
         self,
         *,
-        n_components: int = 10,
+        n_components: int | Sequence[int] = (3, 10, 50),
         weight_penalty: float = 1e5,
-        similarity_weight: float = 0.1,
+        similarity_weight: float = 1.0,
         max_iter: int = 100,
         side_info: SideInfo | None = None,
         random_state: Seed = None,
@@ -63,10 +66,19 @@ class MFLDAClassifier(MatrixEstimator):
         self.random_state = random_state
 
     def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
-        random, rank = (
-            check_random_state(self.random_state),
-            check_count("n_components", self.n_components),
-        )
+        ranks = [check_count("n_components", rank) for rank in np.atleast_1d(self.n_components)]
+        if len(ranks) > 1:
+            _, rows, cols = graph.locate(pairs)
+            _, masked = next(HashMask("pair").split(graph, rows, cols))
+            candidates = dense(masked.links) == 0
+            hidden = dense(graph.links)[candidates]
+            if masked.links.nnz and hidden.any():
+                ranks.sort(key=lambda r: -pooled_auc(hidden, self._fuse(masked, r)[candidates]))
+        self.n_components_ = ranks[0]
+        return self._fuse(graph, ranks[0])
+
+    def _fuse(self, graph: Graph, rank: int) -> Array:
+        random = check_random_state(self.random_state)
         strength = check_number("similarity_weight", self.similarity_weight)
         links = dense(graph.links)
         between: Relations = {SIDES: links}

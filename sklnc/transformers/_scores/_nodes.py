@@ -58,7 +58,6 @@ def disease_scores(graph: Graph, neighbour_weights: dict[str, Array]) -> Scores:
 def _either_side(graph: Graph, side: Side) -> Scores:
     degrees, partners = graph.degrees(side), graph.degrees(other_side(side))
     yield "degree", np.log1p(degrees)
-    yield "unlinked", degrees == 0
     yield "partner_degree", graph.profiles(side) @ np.log1p(partners) * reciprocal(degrees)
     yield "rare_partners", np.log1p(graph.profiles(side) @ reciprocal(partners))
     if len(graph.side_info.mirnas):

@@ -47,7 +47,8 @@ class PairScores:
         return {
             "lncrna_is_new": ~graph.lncrnas.observed[rows],
             "disease_is_new": ~graph.diseases.observed[cols],
-            "either_unlinked": lncrna["unlinked"][rows] | disease["unlinked"][cols],
+            "lncrna_unlinked": graph.degrees("lncrna")[rows] == 0,
+            "disease_unlinked": graph.degrees("disease")[cols] == 0,
             "attention": lncrna_attention[rows] + disease_attention[cols],
             **{f"lncrna_{name}": values[rows] for name, values in lncrna.items()},
             **{f"disease_{name}": values[cols] for name, values in disease.items()},

@@ -1,0 +1,79 @@
+"""What the benchmarks share: the data, timing, and writing their tables into the manual."""
+
+import os
+import re
+import statistics
+import subprocess
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from sklnc.datasets import Dataset, fetch_fu2018, fetch_lncrnadisease, fetch_mndr, read_dataset
+from sklnc.report import to_markdown
+
+ROOT = Path(__file__).resolve().parent.parent
+OUT = ROOT / "benchmarks" / "out"
+FETCHERS = {"lncrnadisease": fetch_lncrnadisease, "mndr": fetch_mndr, "fu2018": fetch_fu2018}
+FOUR_SPLITS = ["pair", "lncrna", "disease", "both"]
+
+#: The arguments of `evaluate` that every benchmark uses. A stopped one resumes.
+RUN: dict[str, Any] = {"n_jobs": -1, "cache_dir": OUT / "folds"}
+
+warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
+
+
+def beside_data(*parts: str) -> Path:
+    """Locate a file that no fetcher gets. docs/development.md gives the layout."""
+    path = Path(os.environ.get("SKLNC_DATA", ".")).resolve().parent.joinpath(*parts)
+    if not path.exists():
+        sys.exit(f"This benchmark needs {path}; see docs/development.md.")
+    return path
+
+
+def read_tidy(name: str) -> Dataset:
+    """Read a folder that has one CSV file for each argument of `read_dataset`."""
+    folder = beside_data("tidy", name)
+    tables = ["lncrnas", "diseases", "disease_hierarchy", "lncrna_mirna", "mirna_disease"]
+    paths = {t: folder / f"{t}.csv" for t in tables if (folder / f"{t}.csv").exists()}
+    return read_dataset(folder / "associations.csv", **paths)
+
+
+def seconds(job: Callable[[], Any], repeats: int = 1) -> float:
+    """Return the median time of a job."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def run_measured(*arguments: Any) -> tuple[float, float]:
+    """Run Python with these arguments; return its seconds and its peak memory in GB (Linux)."""
+    # Through a small parent, because a child starts with its parent's peak.
+    launcher = (
+        "import resource, subprocess, sys, time; start = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", launcher, sys.executable, *map(str, arguments)]
+    elapsed, kibibytes = subprocess.check_output(command).split()
+    return float(elapsed), int(kibibytes) * 1024 / 1e9
+
+
+def publish(name: str, content: pd.DataFrame | str) -> None:
+    """Print a table, keep it in `OUT`, and rewrite the block of that name in docs/."""
+    text = content if isinstance(content, str) else to_markdown(content)
+    print(f"\n{name}\n{text}", flush=True)
+    OUT.mkdir(exist_ok=True)
+    (OUT / f"{name}.md").write_text(text, encoding="utf-8")
+    block = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    for page in (ROOT / "docs").rglob("*.md"):
+        if block.search(old := page.read_text(encoding="utf-8")):
+            page.write_text(block.sub(lambda m: f"{m[1]}\n{text}\n{m[2]}", old), encoding="utf-8")

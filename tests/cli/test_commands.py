@@ -1,0 +1,228 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from sklnc._models import MODELS
+from sklnc.cli import main
+from sklnc.datasets import make_dataset
+from sklnc.evaluation import make_model
+from sklnc.ranking import rank_candidates
+
+OWN_MODELS = """
+import os, signal
+from pathlib import Path
+from sklnc.estimators import PingClassifier
+
+class Broken(PingClassifier):
+    def fit(self, X, y):
+        raise RuntimeError("out of cheese")
+
+class Killed(PingClassifier):
+    def fit(self, X, y):
+        if os.environ.get("KILL") and len(list(Path().glob("*/.finished-folds/*.npz"))) == 3:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().fit(X, y)
+
+class Crashing(PingClassifier):
+    def fit(self, X, y):
+        os._exit(1)
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch, small):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    small.evidence.to_csv("links.csv", index=False)
+    (tmp_path / "own_models.py").write_text(OWN_MODELS)
+    return tmp_path
+
+
+def sklnc(line, *more):
+    jobs = [] if line.startswith("rank") or "--jobs" in line else ["--jobs", "1"]
+    return main([*line.split(), *jobs, *more])
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def test_rank_writes_what_python_gives_and_labels_synthetic_data(folder, capsys):
+    assert (
+        sklnc("rank --dataset demo --top 7 --seed 3 --out out --disease", "SYNTHETIC blorquim 1")
+        == 0
+    )
+    data = make_dataset()
+    model = make_model("graphboost", data, 3).fit(*data.pairs())
+    expected = rank_candidates(model, data, disease="synthetic blorquim 1", top=7).iloc[:, :4]
+    pd.testing.assert_frame_equal(
+        pd.read_csv("out/candidates.csv").iloc[:, :4], expected, check_dtype=False
+    )
+    assert expected["lncrna"][0] in capsys.readouterr().out
+    assert all(b"synthetic demo data" in text for text in contents(folder / "out").values())
+
+
+def test_rank_on_own_files_with_a_check(folder, small):
+    lncrna = small.associations["lncrna"][0]
+    pd.DataFrame({"lncrna": lncrna, "disease": small.diseases, "pmid": 7}).to_csv("other.csv")
+    assert (
+        sklnc(
+            f"rank --associations links.csv --check other.csv --lncrna {lncrna} --top 3 --model ping"
+        )
+        == 0
+    )
+    assert pd.read_csv("sklnc-out/rank/candidates.csv")["confirmed"].tolist() == [True] * 3
+    record = json.loads((folder / "sklnc-out/rank/run.json").read_text())
+    assert set(record["data"]["sha256"]) == {"links.csv", "other.csv"}
+    assert record["models"]["ping"]["parameters"]["alpha"] == 0.6
+
+
+def test_every_name_builds_a_model(small):
+    assert [type(make_model(name, small)).__name__ for name in MODELS] == list(MODELS.values())
+
+
+def test_evaluate_exports_folds_and_scores_predictions_made_on_them():
+    assert (
+        sklnc("evaluate --associations links.csv --model ping --cv pair,both --export --out one")
+        == 0
+    )
+    scores = pd.read_csv("one/scores.csv")
+    assert scores.groupby(["model", "cv"]).size().to_dict() == {
+        (m, cv): 5 for m in ("ping", "degree") for cv in ("pair", "both")
+    }
+    tests = pd.read_csv("one/folds.csv").query("role == 'test'")
+    tests.assign(score=tests["label"]).to_csv("oracle.csv", sep=";", index=False)
+    assert (
+        sklnc("evaluate --associations links.csv --predictions oracle.csv --cv pair,both --out two")
+        == 0
+    )
+    assert (pd.read_csv("two/summary.csv").query("model == 'oracle.csv'")["auc"] == 1).all()
+
+
+def test_audit_has_the_leak_the_model_and_the_baselines_for_each_split():
+    assert sklnc("audit --dataset demo --model ping --folds 2 --out out") == 0
+    table = pd.read_csv("out/audit.csv")
+    assert table["cv"].unique().tolist() == [
+        "pair",
+        "lncrna",
+        "disease",
+        "both",
+        "matched",
+        "hierarchy",
+    ]
+    assert table["model"].tolist() == ["all labels", "leak-free", "degree", "hierarchy"] * 6
+    assert table[["precision", "recall", "accuracy", "f1", "auc", "aupr"]].notna().all(axis=None)
+
+
+def test_the_engine_is_recorded(folder):
+    assert sklnc("evaluate --associations links.csv --model vghb --folds 2 --out out") == 0
+    assert json.loads((folder / "out/run.json").read_text())["models"]["vghb"]["engine"] in (
+        "snapml",
+        "lightgbm",
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rank", "either --dataset"),
+        ("rank --dataset demo --diseases links.csv", "goes with --associations"),
+        ("rank --associations absent.csv", "does not exist"),
+        ("rank --associations own_models.py", "own_models.py"),
+        ("rank --dataset demo --lncrna SYN-LNC0001", "Did you mean"),
+        ("rank --dataset demo --top 0", "--top"),
+        ("rank --dataset demo --model magic", "no model 'magic'"),
+        ("evaluate --dataset demo --cv pairs", "cv must be one of"),
+        ("evaluate --dataset demo --cv disease --folds 61", "61 folds from 60 diseases"),
+        ("evaluate --associations links.csv --cv hierarchy", "disease_hierarchy"),
+        ("evaluate --associations links.csv --model own_models:Broken", "out of cheese"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_earlier_output(folder, capsys, line, cause):
+    (folder / "out").mkdir()
+    for name in ("candidates.csv", "scores.csv", "run.json"):
+        (folder / "out" / name).write_text("earlier")
+    before = contents(folder / "out")
+    assert sklnc(line, "--out", "out") != 0
+    (message,) = capsys.readouterr().err.splitlines()
+    assert cause in message
+    assert contents(folder / "out") == before
+
+
+def test_an_input_is_never_overwritten(folder, capsys):
+    (folder / "links.csv").rename("candidates.csv")
+    before = contents(folder)
+    assert sklnc("rank --associations candidates.csv --model degree --out .") == 1
+    assert "is an input" in capsys.readouterr().err
+    assert contents(folder) == before
+
+
+def test_failing_and_crashing_models_are_reported_beside_the_others(capsys):
+    assert (
+        sklnc(
+            "evaluate --associations links.csv --model own_models:Broken,own_models:Crashing,ping --jobs 2 --out out"
+        )
+        == 0
+    )
+    errors = capsys.readouterr().err
+    assert "Broken failed: RuntimeError: out of cheese" in errors
+    assert "Crashing failed" in errors
+    assert pd.read_csv("out/summary.csv")["folds_scored"].tolist() == [0, 0, 5, 5]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_killed_run_resumes_to_the_same_scores(folder):
+    line = "evaluate --dataset demo --model own_models:Killed --jobs 1 --out"
+    command = [sys.executable, "-m", "sklnc", *line.split(), "killed"]
+    assert subprocess.run(command, env=os.environ | {"KILL": "1"}).returncode == -signal.SIGKILL
+    subprocess.run(command, check=True)
+    assert (
+        json.loads((folder / "killed/run.json").read_text())["models"]["own_models:Killed"][
+            "folds_resumed"
+        ]
+        == 3
+    )
+    assert sklnc(line, "alone") == 0
+    assert (folder / "killed/scores.csv").read_bytes() == (folder / "alone/scores.csv").read_bytes()
+
+
+def test_a_dask_cluster_gives_the_same_scores(folder):
+    distributed = pytest.importorskip("distributed")
+    line = "evaluate --associations links.csv --model graphboost,nrlmf --folds 2"
+    loopback = {"processes": True, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **loopback) as cluster:
+        assert sklnc(line, "--out", "cluster", "--scheduler", cluster.scheduler_address) == 0
+        assert cluster.scheduler.n_tasks > 0
+    assert sklnc(line, "--out", "local") == 0
+    assert (folder / "cluster/scores.csv").read_bytes() == (
+        folder / "local/scores.csv"
+    ).read_bytes()
+
+
+def test_the_real_downloads_give_twenty_new_candidates(public):
+    raw = public / "raw"
+    if not raw.is_dir():
+        pytest.skip("needs the raw downloads beside SKLNC_DATA")
+    folders = [
+        ("--associations", "lncrnadisease_v2"),
+        ("--associations", "lnc2cancer_v3"),
+        ("--mirna-disease", "hmdd_v3.2"),
+        ("--lncrna-mirna", "starbase_v2"),
+        ("--gene-aliases", "hgnc"),
+        ("--disease-hierarchy", "disease_ontology"),
+    ]
+    files = [word for flag, name in folders for word in (flag, str(next((raw / name).iterdir())))]
+    assert sklnc("rank --out out", *files, "--disease", "Pancreatic Neoplasms") == 0
+    offered = set(pd.read_csv("out/candidates.csv")["lncrna"])
+    table = pd.read_excel(files[3], engine="calamine")
+    known = table.loc[
+        table["cancer type"].str.lower().str.match("pancreatic (cancer|.*adenocarcinoma)"), "name"
+    ]
+    assert len(offered) == 20
+    assert not offered & set(known.str.upper())
+    assert (pd.read_csv("out/reading.csv")["event"] == "left out").sum() == 562

@@ -1,0 +1,80 @@
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from sklnc.datasets import _download, fetch_fu2018, fetch_lncrnadisease, fetch_mndr
+
+CONTENT = b"lncrna,disease\n" * 1000
+SHA256 = hashlib.sha256(CONTENT).hexdigest()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(CONTENT)))
+        self.end_headers()
+        self.wfile.write({"/wrong": CONTENT.upper(), "/cut": CONTENT[:99]}.get(self.path, CONTENT))
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests = []
+        monkeypatch.setattr(_download, "BASE_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_a_good_file_is_downloaded_once(server, tmp_path):
+    for _ in range(2):
+        assert _download.fetch_file("a b/good", SHA256, tmp_path).read_bytes() == CONTENT
+    assert server.requests == ["/a%20b/good"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("wrong", "checksum is wrong"), ("cut", "Could not download")]
+)
+def test_a_bad_download_leaves_nothing_behind(server, tmp_path, name, cause):
+    with pytest.raises(OSError, match=cause):
+        _download.fetch_file(name, SHA256, tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
+def test_offline_the_error_says_which_file_to_put_where(server, tmp_path):
+    server.shutdown()
+    server.server_close()
+    with pytest.raises(OSError, match="put it at") as error:
+        fetch_mndr(tmp_path)
+    assert "meshtree.xlsx" in str(error.value)
+    assert str(tmp_path) in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("fetch", "name", "tolerance"),
+    [
+        (fetch_fu2018, "fu2018", 0.016),
+        (fetch_lncrnadisease, "lncrnadisease2017", 1e-6),
+        (fetch_mndr, "mndr2", 1e-6),
+    ],
+)
+def test_each_fetcher_equals_its_tidy_set(tidy, fetch, name, tolerance):
+    fetched, expected = fetch(), tidy(name)
+    assert fetched.associations.equals(expected.associations)
+    assert fetched.lncrnas.equals(expected.lncrnas)
+    assert fetched.diseases.equals(expected.diseases)
+    for table in ("disease_hierarchy", "lncrna_mirna", "mirna_disease"):
+        if expected.side_info.has(table):
+            one, other = (
+                getattr(d.side_info, table).to_numpy().tolist() for d in (fetched, expected)
+            )
+            assert sorted(one) == sorted(other)
+    difference = fetched.side_info.disease_similarity - expected.side_info.disease_similarity
+    assert abs(difference.to_numpy()).max() < tolerance

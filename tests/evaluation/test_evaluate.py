@@ -1,0 +1,148 @@
+import numpy as np
+import pandas as pd
+import pytest
+from imblearn.pipeline import Pipeline
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import KFold, cross_val_score
+
+from sklnc.datasets import Dataset, make_dataset
+from sklnc.estimators import DegreeBaseline, GraphBoostClassifier, PingClassifier
+from sklnc.evaluation import audit, backtest, check_lists, compare, evaluate, make_model
+from sklnc.evaluation._statistics import corrected_t, holm, signed_rank
+from sklnc.model_selection import NegativeSampler, PairKFold
+from sklnc.transformers import GraphScores
+
+
+@pytest.fixture(scope="module")
+def result(demo):
+    return evaluate(["ping", "nrlmf"], demo, cv="pair,lncrna")
+
+
+def test_figures_equal_scikit_learns_and_carry_their_protocol(demo, result):
+    own = result.scores.query("model == 'ping' and cv == 'pair'")
+    for column, scoring in (("auc", "roc_auc"), ("aupr", "average_precision")):
+        expected = cross_val_score(
+            PingClassifier(), *demo.pairs(), cv=PairKFold(random_state=0), scoring=scoring
+        )
+        np.testing.assert_allclose(own[column], expected)
+    summary = result.summary()
+    assert summary["model"].tolist() == ["ping", "nrlmf", "degree", "hierarchy"] * 2
+    first = summary.iloc[0]
+    assert (first["candidates"], first["folds_scored"]) == ("all", 5)
+    assert first["prevalence"] == pytest.approx(0.1)
+    assert "in the style of" in first["note"]
+
+
+def test_balanced_and_matched_candidates(demo):
+    summary = (
+        evaluate([], demo, cv="pair,matched", candidates="balanced")
+        .summary()
+        .query("model == 'degree'")
+    )
+    assert summary["prevalence"].tolist() == [0.5, 0.5]
+    assert summary["candidates"].tolist() == ["balanced", "degree-matched"]
+    assert summary["auc"].iloc[0] > 0.65
+    assert summary["auc"].iloc[1] == pytest.approx(0.5, abs=0.02)
+
+
+def test_any_splitter_works_and_folds_without_a_link_are_counted():
+    data = make_dataset(8, 8, 3)
+    summary = (
+        evaluate([], Dataset(data.associations, data.side_info), cv=KFold(8)).summary().iloc[0]
+    )
+    assert summary["folds_unscored"] >= 5
+    assert summary["folds_scored"] + summary["folds_unscored"] == 8
+    assert "no link" in summary["note"]
+
+
+def test_a_failing_model_costs_the_others_nothing(small):
+    result = evaluate({"bad": PingClassifier(alpha=7), "good": "ping"}, small)
+    assert list(result.failures) == ["bad"]
+    assert "alpha" in result.failures["bad"]
+    assert result.summary()["folds_scored"].tolist() == [0, 5, 5, 5]
+
+
+def test_finished_folds_are_reused_only_when_nothing_changed(small, tmp_path):
+    def resumed(model, data=small, **options):
+        return evaluate(model, data, cache_dir=tmp_path, **options).record()["models"]["ping"][
+            "folds_resumed"
+        ]
+
+    assert resumed(PingClassifier()) == 0
+    assert resumed(PingClassifier()) == 5
+    assert resumed(PingClassifier(alpha=0.1)) == 0
+    assert resumed(PingClassifier(), random_state=1) == 0
+    assert resumed(PingClassifier(), small.with_links(np.arange(110) > 0)) == 0
+    assert resumed(PingClassifier(side_info=small.side_info)) == 0
+    assert resumed(PingClassifier(side_info=small.side_info.replace(lncrna_mirna=None))) == 0
+
+
+def test_predictions_made_elsewhere_score_alike(demo, result):
+    table = result.predictions().query("model == 'nrlmf'").sample(frac=1, random_state=0)
+    again = evaluate([], demo, cv="pair,lncrna", predictions={"nrlmf": table})
+    own = [r.scores.query("model == 'nrlmf'").reset_index(drop=True) for r in (result, again)]
+    pd.testing.assert_frame_equal(*own)
+    with pytest.raises(ValueError, match=r"lack a score for .* test pairs"):
+        evaluate([], demo, predictions={"nrlmf": table}, random_state=1)
+
+
+def test_statistics_on_paper():
+    # Mean 2 and variance 1 over 3 folds: the error is sqrt(1/3 + 1/2), and t(2) is 4.303.
+    half_width, p = corrected_t(np.array([1.0, 2, 3]), 0.5)
+    t = 2 / np.sqrt(5 / 6)
+    assert half_width == pytest.approx(4.303 * np.sqrt(5 / 6), rel=1e-3)
+    assert p == pytest.approx(1 - t / np.sqrt(2 + t**2))
+    assert signed_rank(np.array([1.0, 2, 3, 4, 5, 0])) == pytest.approx((1, 2 / 32))
+    np.testing.assert_allclose(
+        holm(np.array([0.04, np.nan, 0.01, 0.03])), [0.06, np.nan, 0.03, 0.06]
+    )
+
+
+def test_compare_finds_a_real_gain_and_none_between_twins(result, small):
+    row = compare(result).query("cv == 'pair' and model == 'degree'").iloc[0]
+    assert row["gain"] > row["gain_ci"] > 0
+    assert row["p"] < row["p_holm"] < 0.05
+    assert row["disease_p"] < 0.01
+    twins = compare([DegreeBaseline(), DegreeBaseline()], small).iloc[0]
+    assert (twins["model"], twins["gain"], twins["p"]) == ("degree 2", 0, 1)
+
+
+@pytest.mark.parametrize("kind", ["preset", "pipeline", "matrix"])
+def test_the_audit_exposes_the_leak_on_random_labels(noise, kind):
+    X, y = noise
+    steps = [
+        ("sample", NegativeSampler()),
+        ("scores", GraphScores()),
+        ("forest", RandomForestClassifier(20)),
+    ]
+    model = {"preset": GraphBoostClassifier(), "pipeline": Pipeline(steps), "matrix": "nrlmf"}[kind]
+    auc = audit(model, Dataset(X[y == 1]), cv="pair", n_splits=3).set_index("model")["auc"]
+    assert auc["all labels"] > 0.85
+    assert auc["leak-free"] == pytest.approx(0.5, abs=0.07)
+
+
+def test_backtest_on_paper():
+    rows = [("A", "rot", 2000), ("A", "wilt", 2000), ("B", "wilt", 2000), ("C", "scab", 2000)]
+    rows += [("A", "scab", 2001), ("B", "rot", 2001), ("LATE", "rot", 2001), ("C", "wilt", None)]
+    evidence = pd.DataFrame(rows, columns=["lncrna", "disease", "year"])
+    row = backtest("degree", Dataset(evidence, evidence=evidence), 2000, top=1).iloc[0]
+    # A leads for scab; B ties with C for rot; LATE was no node yet; the undated link is no test.
+    assert (row["diseases"], row["later_links"], row["hits"]) == (2, 2, 1.5)
+
+
+def test_lists_are_checked_in_time_if_dated_and_else_on_hidden_links(demo):
+    dated, undated = (
+        check_lists("ping", data, top=10) for data in (demo, Dataset(demo.associations))
+    )
+    assert (dated.year is None, undated.year is None) == (False, True)
+    assert undated.lists["hidden"].sum() == 180
+    assert undated.lists["model_hits"].sum() > undated.lists["popularity_hits"].sum()
+    assert check_lists("ping", demo, side="lncrna").lists.index.isin(demo.lncrnas).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("xgb", "no model 'xgb'.*graphboost"), ("no.such:Model", "No module")]
+)
+def test_unknown_models(small, name, cause):
+    with pytest.raises(ValueError, match=cause):
+        make_model(name, small)

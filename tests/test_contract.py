@@ -1,0 +1,235 @@
+"""What every exported transformer and estimator promises. Exporting one enrols it."""
+
+import copy
+import pickle
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.base import clone
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.utils import get_tags
+from sklearn.utils.estimator_checks import estimator_checks_generator
+
+from sklnc import estimators, transformers
+from sklnc.datasets import make_dataset
+from sklnc.model_selection import PairKFold
+
+CLASSES = {n: getattr(m, n) for m in (transformers, estimators) for n in m.__all__}
+DATA = make_dataset(30, 18, 110, random_state=1)
+SEQUENCES = {
+    name: "".join(np.random.default_rng(i).choice(list("ACGT"), 60))
+    for i, name in enumerate(DATA.lncrnas)
+}
+SIDE_INFO = DATA.side_info.replace(lncrna_sequences=SEQUENCES)
+X, Y = DATA.pairs()
+QUICK = {
+    "VGAEFeatures": {"max_epochs": 5, "n_components": 4},
+    "ConvAutoencoder": {"max_epochs": 2},
+    "VariationalAutoencoder": {"max_epochs": 2},
+    "AttentionFusionClassifier": {"n_views": 1, "learning_rate": 0.05},
+    "NewtonBoostingClassifier": {"n_estimators": 30},
+    "VGHBClassifier": {"holdouts": ("mixed",), "classifier__n_estimators": 30},
+    "LDNFSGBClassifier": {"classifier__n_estimators": 50},
+    "IPCARFClassifier": {"classifier__n_estimators": 50},
+    "CNNLDAClassifier": {"classifier__max_epochs": 8},
+    "SDLDAClassifier": {"classifier__max_epochs": 15, "classifier__learning_rate": 0.01},
+}
+
+
+def build(name, side_info=SIDE_INFO):
+    if name == "PairClassifier":
+        features = transformers.GraphScores(side_info=side_info)
+        return estimators.PairClassifier(features, LogisticRegression(max_iter=500), random_state=0)
+    model = CLASSES[name]()
+    wanted = {"side_info": side_info, "random_state": 0}
+    model.set_params(**{key: value for key, value in wanted.items() if key in model.get_params()})
+    return model.set_params(**QUICK.get(name, {}))
+
+
+ON_PAIRS = [name for name in CLASSES if get_tags(build(name)).input_tags.string]
+ON_FEATURES = [name for name in CLASSES if name not in ON_PAIRS]
+PAIR_TRANSFORMERS = [name for name in ON_PAIRS if name in transformers.__all__]
+PAIR_ESTIMATORS = [name for name in ON_PAIRS if name in estimators.__all__]
+FEATURES = np.random.default_rng(0).normal(size=(len(Y), 12)).astype("float32") + Y[:, None]
+
+
+def inputs(name):
+    return X if name in ON_PAIRS else pd.DataFrame(FEATURES).add_prefix("x")
+
+
+def output(model, rows):
+    return model.predict_proba(rows) if hasattr(model, "predict_proba") else model.transform(rows)
+
+
+@cache
+def fitted(name):
+    return build(name).fit(inputs(name), Y)
+
+
+# These checks need no data. All the others fit on numeric arrays of many widths, which are not
+# pairs of names, so on pairs they fail at the input gate, as they should.
+WITHOUT_DATA = {
+    "check_estimator_cloneable",
+    "check_estimator_tags_renamed",
+    "check_valid_tag_types",
+    "check_estimator_repr",
+    "check_no_attributes_set_in_init",
+    "check_estimators_unfitted",
+    "check_transformers_unfitted",
+    "check_do_not_raise_errors_in_init_or_set_params",
+    "check_mixin_order",
+    "check_parameters_default_constructible",
+    "check_get_params_invariance",
+    "check_set_params",
+    "check_estimator_sparse_array",
+    "check_estimator_sparse_matrix",
+    "check_estimator_sparse_tag",
+    "check_estimators_empty_data_messages",
+}
+EXPECTED_FAILURES = {"check_estimators_empty_data_messages": "the message speaks of two columns"}
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_scikit_learns_checks(name):
+    passed = 0
+    for model, check in estimator_checks_generator(build(name, None)):
+        title = getattr(check, "func", check).__name__
+        if name in ON_PAIRS and (title not in WITHOUT_DATA or title in EXPECTED_FAILURES):
+            continue
+        if title != "check_array_api_input":  # skips itself unless SciPy is set up for it
+            check(model)
+            passed += 1
+    assert passed >= 10
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_pickle_keeps_the_result(name):
+    model, rows = fitted(name), inputs(name)
+    assert_array_equal(output(pickle.loads(pickle.dumps(model)), rows), output(model, rows))
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_a_clone_on_shuffled_rows_gives_the_same_result_and_leaves_them_untouched(name):
+    order = np.random.default_rng(0).permutation(len(Y))
+    if name in ON_PAIRS:
+        order = np.r_[order, order[:50]]
+    rows, labels = inputs(name).iloc[order], Y[order]
+    before = copy.deepcopy((rows, labels))
+    twin = clone(fitted(name))
+    with pytest.raises(NotFittedError):
+        output(twin, rows)
+    assert_array_equal(output(twin.fit(rows, labels), rows), output(fitted(name), rows))
+    pd.testing.assert_frame_equal(rows, before[0])
+    assert_array_equal(labels, before[1])
+    assert not rows.attrs
+
+
+@pytest.mark.parametrize("name", ON_PAIRS)
+def test_every_form_of_pairs_is_read_alike(name):
+    expected = output(fitted(name), X)
+    for form in (
+        X.astype(str),
+        X.to_numpy(),
+        X.to_numpy(str),
+        list(map(tuple, X.to_numpy())),
+        X.iloc[:, ::-1],
+    ):
+        assert_array_equal(output(fitted(name), form), expected)
+
+
+@pytest.mark.parametrize("name", ON_PAIRS)
+def test_unseen_names_get_a_result_that_no_other_row_changes(name):
+    lncrna, disease = X.iloc[0]
+    rows = [(lncrna, disease), ("NEW-1", disease), (lncrna, "synthetic wug"), ("NEW-2", "new wug")]
+    together = output(fitted(name), rows)
+    assert np.isfinite(together).all()
+    assert_allclose(together, np.vstack([output(fitted(name), [row]) for row in rows]), atol=2e-4)
+
+
+@pytest.mark.parametrize("name", ON_PAIRS)
+def test_works_without_side_info_and_on_tiny_data(name):
+    rows = [("A", "rot"), ("A", "wilt"), ("B", "rot"), ("B", "wilt"), ("C", "rot"), ("C", "scab")]
+    model = build(name, None).fit(rows, [1, 0, 1, 1, 0, 0])
+    assert np.isfinite(output(model, [*rows, ("D", "mould")])).all()
+
+
+@pytest.mark.parametrize("name", ON_PAIRS)
+def test_bad_labels_are_refused_and_leave_no_model(name):
+    model = copy.deepcopy(fitted(name))
+    with pytest.raises(ValueError, match="no links"):
+        model.fit(X, np.zeros(len(X)))
+    with pytest.raises(NotFittedError):
+        output(model, X)
+
+
+@pytest.mark.parametrize("name", transformers.__all__)
+def test_features_are_flat_float32_with_names(name):
+    rows = inputs(name).set_axis(range(5, len(Y) + 5))
+    model = build(name).set_output(transform="pandas")
+    for table in (model.fit_transform(rows, Y), model.transform(rows)):
+        assert list(table.columns) == list(model.get_feature_names_out())
+        assert table.columns.is_unique
+        assert table.index.equals(rows.index)
+        assert set(table.dtypes) == {np.dtype("float32")}
+
+
+@pytest.mark.parametrize("name", PAIR_TRANSFORMERS)
+def test_a_rows_mask_ignores_its_position_and_its_duplicates(name):
+    order = np.r_[np.arange(len(Y))[::-1], 0:20]
+    expected = build(name).fit_transform(X, Y)[order]
+    assert_allclose(build(name).fit_transform(X.iloc[order], Y[order]), expected, atol=1e-6)
+
+
+# The two embeddings fit their basis on all the training links; the forest below covers them.
+@pytest.mark.parametrize("name", sorted(set(PAIR_TRANSFORMERS) - {"SVDFeatures", "VGAEFeatures"}))
+def test_flipping_a_label_leaves_that_rows_training_features_unchanged(name):
+    features = build(name).fit_transform(X, Y)
+    for row in (*np.flatnonzero(Y)[:3], *np.flatnonzero(Y == 0)[:2]):
+        flipped = np.where(np.arange(len(Y)) == row, 1 - Y, Y)
+        assert_allclose(build(name).fit_transform(X, flipped)[row], features[row], atol=1e-6)
+
+
+def forest_auc(features, labels):
+    forest = RandomForestClassifier(30, min_samples_leaf=3, random_state=0)
+    folds = StratifiedKFold(3, shuffle=True, random_state=0)
+    return cross_val_score(forest, features, labels, cv=folds, scoring="roc_auc").mean()
+
+
+@pytest.mark.parametrize("name", PAIR_TRANSFORMERS)
+def test_a_forest_finds_nothing_in_the_training_features_of_random_labels(name, noise):
+    rows, labels = noise
+    assert forest_auc(build(name, None).fit_transform(rows, labels), labels) < 0.58
+
+
+def test_that_forest_does_find_a_leak(noise):
+    rows, labels = noise
+    assert forest_auc(build("GraphScores", None).fit(rows, labels).transform(rows), labels) > 0.9
+
+
+@pytest.mark.parametrize(
+    "name", sorted(set(PAIR_ESTIMATORS) - {"DegreeBaseline", "HierarchyBaseline"})
+)
+def test_hidden_links_of_planted_blocks_rank_first(name):
+    """All nodes have the same degree, so popularity cannot pass this."""
+    cells = [(i, j) for i in range(40) for j in range(30)]
+    rows = pd.DataFrame([(f"LNC-{i}", f"rot {j}") for i, j in cells])
+    labels = np.array([i % 2 == j % 2 for i, j in cells], dtype=int)
+    train, test = next(PairKFold(random_state=0).split(rows, labels))
+    scores = build(name, None).fit(rows.iloc[train], labels[train]).predict_proba(rows.iloc[test])
+    # SIMCLDA's loss sees only the links, so nothing pushes the other block down.
+    assert roc_auc_score(labels[test], scores[:, 1]) > (0.7 if name == "SIMCLDAClassifier" else 0.9)
+
+
+@pytest.mark.parametrize("name", PAIR_ESTIMATORS)
+def test_predictions_are_scores_from_0_to_1(name):
+    scores = fitted(name).predict_proba(X)
+    assert ((scores >= 0) & (scores <= 1)).all()
+    assert_allclose(scores.sum(axis=1), 1)
+    assert_array_equal(fitted(name).predict(X), scores[:, 1] > 0.5)
