@@ -1,4 +1,4 @@
-"""VADLP on the Fu set, leak-free: its paper's protocol, ablations, restart sweep and ten diseases."""
+"""VADLP on the Fu set, leak-free: the paper's protocol and studies, and the cold splits."""
 
 from _common import RUN, publish
 

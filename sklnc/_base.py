@@ -1,15 +1,20 @@
 """Behaviour that transformers and estimators share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, Self, TypeVar, cast
 
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags
+from threadpoolctl import threadpool_limits
 
 from sklnc._utils import Seed, draw_seed
 
 Method = TypeVar("Method", bound=Callable[..., Any])
+
+ONE_THREAD = ContextVar("one_thread", default=False)
 
 
 def all_or_nothing(fit: Method) -> Method:
@@ -25,6 +30,17 @@ def all_or_nothing(fit: Method) -> Method:
             raise
 
     return cast(Method, guarded)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Compute on one thread. Torch may not be loaded yet, so the nets read `ONE_THREAD`."""
+    token = ONE_THREAD.set(True)
+    try:
+        with threadpool_limits(1):
+            yield
+    finally:
+        ONE_THREAD.reset(token)
 
 
 def seeded(estimator: Any, random_state: Seed) -> Any:

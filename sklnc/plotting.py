@@ -215,12 +215,9 @@ def _label(name: str, width: int) -> str:
 
 
 def _legend(ax: Axes, **options: Any) -> None:
-    lines = {
-        line.get_label(): line
-        for line in ax.lines
-        if not str(line.get_label()).startswith("_child")
-    }
-    ax.legend(lines.values(), lines, frameon=False, fontsize=8, **options)
+    lines = {str(line.get_label()): line for line in ax.lines}
+    labels = [label for label in lines if not label.startswith("_child")]
+    ax.legend([lines[label] for label in labels], labels, frameon=False, fontsize=8, **options)
 
 
 def _styles(evaluation: Evaluation) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,19 +1,15 @@
 """`sklnc evaluate` and `sklnc audit`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from sklnc.cli._options import FILE, MODEL_HELP, load_data, load_model, shared_options
-from sklnc.cli._output import Run, labelled, labelled_csv, show_data, show_table
-
-if TYPE_CHECKING:
-    from sklnc.evaluation import Evaluation
+from sklnc.cli._options import FILE, MODEL_HELP, load_data, load_model, shared_options, stack
+from sklnc.cli._output import Run
+from sklnc.cli._results import finish
 
 _CV_HELP = "Splits, separated by commas: pair, link, lncrna, disease, both, hierarchy, matched."
 
@@ -52,13 +48,7 @@ def _fold_options(candidates: str) -> Callable[[Any], Any]:
         ),
         click.option("--scheduler", metavar="ADDRESS", help="Run the folds on this dask cluster."),
     ]
-
-    def decorate(command: Any) -> Any:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+    return stack(options)
 
 
 @click.command(
@@ -79,7 +69,7 @@ def _fold_options(candidates: str) -> Callable[[Any], Any]:
     "--predictions",
     type=FILE,
     multiple=True,
-    help="Scores made elsewhere on the exported folds: cv, fold, lncrna, disease, score. Repeatable.",
+    help="Scores made elsewhere on the exported folds: cv, fold, lncrna, disease, score.",
 )
 @shared_options
 def evaluate(**options: Any) -> None:
@@ -106,7 +96,7 @@ def evaluate(**options: Any) -> None:
         }
     with _settings(run) as settings:
         result = evaluation.evaluate(models, data, predictions=elsewhere, **settings)
-    _finish(run, result, asked=[*models, *elsewhere])
+    finish(run, result, asked=[*models, *elsewhere])
 
 
 @click.command(epilog="Example: sklnc audit --dataset mndr --model vghb")
@@ -128,7 +118,7 @@ def audit(**options: Any) -> None:
         model = load_model(options["model"], data, options)
     with _settings(run) as settings:
         result = evaluation.audit_evaluation(model, data, **settings)
-    _finish(run, result, asked=["leak-free"])
+    finish(run, result, asked=["leak-free"])
 
 
 @contextmanager
@@ -163,65 +153,3 @@ def _backend(scheduler: str | None) -> Iterator[None]:
         ) from None
     with Client(scheduler, timeout=10), joblib.parallel_config(backend="dask"):
         yield
-
-
-def _finish(run: Run, result: Evaluation, asked: list[str]) -> None:
-    from sklnc import evaluation, report
-
-    data, is_audit = result.data, run.command == "audit"
-    summary = result.summary()
-    if not summary.loc[summary["model"].isin(asked), "folds_scored"].any():
-        raise ValueError(f"{asked[0]} {summary.loc[summary['model'] == asked[0], 'note'].iloc[0]}")
-    with run.step("Drawing the report"):
-        comparison = evaluation.compare(
-            result,
-            reference=next(
-                n for n in asked if summary.loc[summary["model"] == n, "folds_scored"].any()
-            ),
-        )
-        files = {"scores.csv": labelled_csv(result.scores, data)}
-        formats = {"csv": report.to_csv, "md": report.to_markdown, "tex": report.to_latex}
-        for name, table in (
-            ("audit" if is_audit else "summary", summary),
-            ("comparison", comparison),
-        ):
-            files |= {
-                f"{name}.{suffix}": write(labelled(table, data))
-                for suffix, write in formats.items()
-            }
-        if run.options.get("export"):
-            files["folds.csv"] = labelled_csv(result.folds.to_frame(), data)
-            files["predictions.csv"] = labelled_csv(result.predictions(), data)
-        files["report.html"] = report.evaluation_page(
-            result, comparison=comparison, is_audit=is_audit
-        )
-
-    show_data(data)
-    columns = [
-        "model",
-        "auc",
-        "auc_ci",
-        "aupr",
-        "aupr_ci",
-        "disease_auc",
-        "disease_aupr",
-        "folds_scored",
-        "note",
-    ]
-    for cv, table in summary.groupby("cv", sort=False):
-        protocol = table.loc[table["folds_scored"].idxmax()]
-        title = (
-            f"{cv}: {evaluation.SPLITS[cv]} (candidates: {protocol['candidates']}; prevalence "
-            f"{protocol['prevalence']:.3f}; {protocol['diseases_scored']:.0f} diseases a fold)"
-        )
-        show_table(table[columns if table["note"].any() else columns[:-1]], title)
-    click.echo(
-        "AUC and AUPR are pooled, with 95% intervals; the 'disease' columns are means over diseases."
-    )
-    if is_audit:
-        click.echo(
-            "'all labels' has the test labels in its features: it shows the leak, not the model."
-        )
-    for name, error in result.failures.items():
-        click.echo(f"Warning: {name} failed: {error}", err=True)
-    run.write(data, files, **result.record())

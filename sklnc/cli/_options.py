@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,6 +37,11 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def stack(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
+    """Join options into one decorator, which lists them in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
 def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the options for the input, the seed and the output."""
     options = [
@@ -48,7 +54,7 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--associations",
             type=FILE,
             multiple=True,
-            help="Your known links: CSV, TSV or Excel, as pairs or a matrix. Repeat to merge files.",
+            help="Your known links: CSV, TSV or Excel, as pairs or a matrix. Repeat to merge.",
         ),
         *(click.option(_flag(name), type=FILE, help=text) for name, text in _SIDE_FILES.items()),
         *(
@@ -64,7 +70,7 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--evidence/--no-evidence",
             default=True,
             show_default=True,
-            help="Let GraphBoost use PubMed ids and years. With years it aims at the next discoveries.",
+            help="Let GraphBoost use papers and years, to aim at the next discoveries.",
         ),
         click.option(
             "--seed",
@@ -82,9 +88,7 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             help="The folder for the results.",
         ),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return stack(options)(command)
 
 
 def load_data(options: dict[str, Any]) -> Dataset:

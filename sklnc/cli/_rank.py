@@ -38,7 +38,7 @@ def rank(**options: Any) -> None:
         from sklnc import datasets, evaluation, ranking, report
         from sklnc._utils import SIDES
 
-        queries: dict[Any, list[str]] = {side: data.find(side, options[side]) for side in SIDES}
+        queries = {side: data.find(side, options[side]) for side in SIDES}
         model = load_model(options["model"], data, options)
         others = None
         if options["check"]:
@@ -55,7 +55,14 @@ def rank(**options: Any) -> None:
     with run.step("Fitting"):
         model.fit(*data.training_pairs(seed))
     with run.step("Ranking") as progress:
-        candidates = ranking.rank_candidates(model, data, **queries, top=top, progress=progress)
+        candidates = ranking.rank_candidates(
+            model,
+            data,
+            disease=queries["disease"],
+            lncrna=queries["lncrna"],
+            top=top,
+            progress=progress,
+        )
         if others is not None:
             candidates = ranking.confirm_candidates(candidates, data, others)
     with run.step("Drawing the report"):

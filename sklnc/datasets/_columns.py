@@ -70,12 +70,12 @@ def find_table(
 
     `chosen` names the header of a role, and wins over the known ones where it is present.
     """
-    for position, header in enumerate(sheet.cells.head(_HEADER_ROWS).to_numpy().tolist()):
-        places = _locate(header, [*required, *optional], chosen)
-        if set(required) <= places.keys():
-            break
-    else:
+    top = sheet.cells.head(_HEADER_ROWS).to_numpy().tolist()
+    located = [_locate(row, [*required, *optional], chosen) for row in top]
+    position = next((i for i, found in enumerate(located) if set(required) <= found.keys()), None)
+    if position is None:
         return None
+    header, places = top[position], located[position]
     for role, found in places.items():
         if len(found) > 1 and role != "flag":
             raise ValueError(
@@ -86,15 +86,10 @@ def find_table(
     table = pd.DataFrame({role: each_distinct(body[i[0]], clean) for role, i in places.items()})
     # Files joined end to end repeat the header. One cell alone may be a disease called "disease".
     if len(required) > 1:
-        repeated = (table[list(required)] == [clean(header[places[r][0]]) for r in required]).all(
-            axis=1
-        )
-        log.record(
-            sheet.source,
-            "left out",
-            "repeated headers",
-            ((f"row {row}", "") for row in table.index[repeated]),
-        )
+        titles = [clean(header[places[role][0]]) for role in required]
+        repeated = (table[list(required)] == titles).all(axis=1)
+        entries = ((f"row {row}", "") for row in table.index[repeated])
+        log.record(sheet.source, "left out", "repeated headers", entries)
         table = table[~repeated]
     return table
 

@@ -73,7 +73,8 @@ def _report_overlap(name: str, source: str, names: set[str], nodes: set[str], lo
     if not shared and not is_list:
         raise ValueError(
             f"{source} shares no name with the {what} of the links. "
-            f"It has {quote(sorted(names)[:3]) or 'none that match'}; the links have {quote(sorted(nodes)[:3])}."
+            f"It has {quote(sorted(names)[:3]) or 'none that match'}; "
+            f"the links have {quote(sorted(nodes)[:3])}."
         )
     log.note(source, f"covers {len(shared):,} of the {len(nodes):,} {what} of the links")
     if not is_list:

@@ -33,8 +33,8 @@ def gene_key(name: str) -> str:
 def disease_key(name: str) -> str:
     """Return what all spellings of a disease name share.
 
-    >>> disease_key("Carcinoma, Non-Small-Cell Lung") == disease_key("non small cell lung carcinoma")
-    True
+    >>> disease_key("Carcinoma, Non-Small-Cell Lung")
+    'non small cell lung carcinoma'
     """
     uninverted = " ".join(reversed(gene_key(name).split(", ")))
     # Only a hyphen that joins words is a space: "HER2-" and "HER2" are different diseases.

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from typing import Any
 
 import pandas as pd
 
-from sklnc._utils import SIDES, Side, quote
+from sklnc._utils import SIDES, quote
 from sklnc.datasets import _side_tables as side_tables
 from sklnc.datasets._associations import read_associations
 from sklnc.datasets._columns import header_key
@@ -88,32 +89,20 @@ def read_dataset(
         synonyms = side_tables.read_disease_synonyms(File(disease_synonyms, log), log)
         resolvers["disease"].vocabularies.append(synonyms)
 
-    readers = {
-        "lncrnas": (lncrnas, lambda file: side_tables.read_names(file, "lncrna", log)),
-        "diseases": (diseases, lambda file: side_tables.read_names(file, "disease", log)),
-        "disease_similarity": (
-            disease_similarity,
-            lambda file: side_tables.read_similarity(file, log),
-        ),
-        "lncrna_similarity": (
-            lncrna_similarity,
-            lambda file: side_tables.read_similarity(file, log),
-        ),
-        "lncrna_sequences": (lncrna_sequences, lambda file: side_tables.read_sequences(file, log)),
-        "lncrna_mirna": (
-            lncrna_mirna,
-            lambda file: side_tables.read_mirna_links(file, "lncrna", log),
-        ),
-        "mirna_disease": (
-            mirna_disease,
-            lambda file: side_tables.read_mirna_links(file, "disease", log),
-        ),
+    readers: dict[str, tuple[Any, ...]] = {
+        "lncrnas": (lncrnas, side_tables.read_names, "lncrna"),
+        "diseases": (diseases, side_tables.read_names, "disease"),
+        "disease_similarity": (disease_similarity, side_tables.read_similarity),
+        "lncrna_similarity": (lncrna_similarity, side_tables.read_similarity),
+        "lncrna_sequences": (lncrna_sequences, side_tables.read_sequences),
+        "lncrna_mirna": (lncrna_mirna, side_tables.read_mirna_links, "lncrna"),
+        "mirna_disease": (mirna_disease, side_tables.read_mirna_links, "disease"),
     }
     tables: dict[str, tuple[str, pd.DataFrame]] = {}
-    for name, (path, read) in readers.items():
+    for name, (path, read, *side) in readers.items():
         if path is not None:
             file = File(path, log)
-            tables[name] = file.name, read(file)
+            tables[name] = file.name, read(file, *side, log)
     if disease_hierarchy is not None:
         file = File(disease_hierarchy, log)
         named = [reports["disease"], *([tables["diseases"][1]["disease"]] if diseases else [])]
@@ -155,7 +144,7 @@ def read_reports(paths: Paths, data: Dataset, *, species: str = "human") -> pd.D
 
 
 def _read_files(
-    paths: Paths, species: str, chosen: Mapping[Side, str], log: ReadLog
+    paths: Paths, species: str, chosen: Mapping[str, str], log: ReadLog
 ) -> pd.DataFrame:
     paths = [paths] if isinstance(paths, str | PathLike) else paths
     if not len(paths):

@@ -41,7 +41,8 @@ class GraphBoostClassifier(PairClassifier):
     history : int, default=3
         With enough dated evidence, the model for two linked nodes learns to predict the
         discoveries after each of this many last years from the reports up to then, in place of
-        links hidden at random. 0 turns that off. It favours what will be published next, fashion included.
+        links hidden at random. 0 turns that off. It favours what will be published next,
+        fashion included.
     random_state : int, RandomState or None, default=None
         Seeds the negatives, the masks and the classifier.
 

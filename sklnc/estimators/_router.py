@@ -91,7 +91,7 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Array) -> Array:
         """Score rows."""
         kinds, log_odds = self._kinds(X), np.empty(len(X))
-        for kind in np.flatnonzero(np.bincount(kinds)):
+        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
             rows = kinds == kind
             own = X if rows.all() else X.T.compress(rows, axis=1).T
             log_odds[rows] = self.models_[kind].log_odds(own)

@@ -40,7 +40,8 @@ class VADLPClassifier(PairClassifier):
     autoencoder, variational_autoencoder : transformer, optional
         By default `ConvAutoencoder` and `VariationalAutoencoder`.
     classifier : classifier, optional
-        By default `AttentionFusionClassifier`, whose views and encoders are set here.
+        By default `AttentionFusionClassifier`, whose views and encoders are set here. With
+        `fine_tune`, the default autoencoders train for 1 epoch and the default classifier for 6.
     negatives, holdouts, random_state
         See `PairClassifier`.
     device : str, default="auto"
@@ -122,15 +123,17 @@ class VADLPClassifier(PairClassifier):
         )
 
     def _default_parts(self) -> dict[str, Any]:
-        # Encoders that go on learning need only a short start.
-        epochs = {"max_epochs": 1, "patience": None} if self.fine_tune else {}
-        return {
-            "autoencoder": ConvAutoencoder(**epochs),
-            "variational_autoencoder": VariationalAutoencoder(**epochs),
-            "classifier": AttentionFusionClassifier(
-                **({"max_epochs": 6, "learning_rate": 0.005} if self.fine_tune else {})
-            ),
+        parts: dict[str, Any] = {
+            "autoencoder": ConvAutoencoder(),
+            "variational_autoencoder": VariationalAutoencoder(),
+            "classifier": AttentionFusionClassifier(),
         }
+        if self.fine_tune and isinstance(self.classifier, AttentionFusionClassifier | None):
+            # Encoders that go on learning need only a short start, and make each epoch dearer.
+            parts["autoencoder"].set_params(max_epochs=1, patience=None)
+            parts["variational_autoencoder"].set_params(max_epochs=1, patience=None)
+            parts["classifier"].set_params(max_epochs=6, learning_rate=0.005)
+        return parts
 
     def _on_device(self, name: str) -> Any:
         part = clone(self._part(name))

@@ -1,4 +1,4 @@
-"""How much of a score is a leak, and how much is popularity?"""
+"""Telling how much of a score is a leak, and how much is popularity."""
 
 from typing import Any
 
@@ -43,7 +43,8 @@ def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
     splits = ["pair", "lncrna", "disease", "both", "matched"]
     splits += ["hierarchy"] if data.side_info.hierarchy else []
     models = {"all labels": with_all_labels(model, *data.training_pairs(seed)), "leak-free": model}
-    return evaluate(models, data, **{"cv": splits, "candidates": "balanced"} | options)
+    options = {"cv": splits, "candidates": "balanced", **options}
+    return evaluate(models, data, **options)
 
 
 def with_all_labels(model: Any, X: Any, y: Any) -> Any:

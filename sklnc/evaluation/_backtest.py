@@ -1,4 +1,4 @@
-"""How often would shortlists have been right on this very data?"""
+"""Measuring how often shortlists would have been right on this very data."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -127,13 +127,9 @@ def check_lists(
         None if the data has too few links to hide any.
     """
     (model,) = name_models(model, data, random_state).values()
-    found = _years_found(data).dropna()
-    if len(found) >= len(data.associations) / 3:
-        year = int(found.quantile(0.75, interpolation="lower"))
-        year -= int((found > year).mean() < 0.15)
-        if (found > year).sum() >= _MIN_LATER_LINKS and (found <= year).mean() > 0.4:
-            if check := _check_year(model, data, year, side, top, list(include)):
-                return check
+    year = _cut_off(data)
+    if year is not None and (check := _check_year(model, data, year, side, top, list(include))):
+        return check
     X, y = data.pairs(negatives=1)
     splitter: Any = PairKFold(random_state=random_state)
     if data.side_info.hierarchy:
@@ -144,6 +140,17 @@ def check_lists(
         return None
     kept, hidden = (_among(data.associations, X.iloc[rows]) for rows in (train, test))
     return _check(model, data, data.with_links(kept), hidden, None, side, top, list(include))
+
+
+def _cut_off(data: Dataset) -> int | None:
+    """Choose a year that leaves about a quarter of the dated links to find, if dates suffice."""
+    found = _years_found(data).dropna()
+    if len(found) < len(data.associations) / 3:
+        return None
+    year = int(found.quantile(0.75, interpolation="lower"))
+    year -= int((found > year).mean() < 0.15)
+    enough = (found > year).sum() >= _MIN_LATER_LINKS and (found <= year).mean() > 0.4
+    return year if enough else None
 
 
 def _among(table: pd.DataFrame, links: pd.DataFrame) -> Array:
@@ -188,9 +195,8 @@ def _check(
     if include is not None:
         length = len(past.lncrnas if side == "disease" else past.diseases)
         shuffled = np.random.default_rng(0).permutation(queries).tolist()
-        queries = sorted(shuffled, key=lambda name: name not in include)[
-            : max(20, _CHECKED_PAIRS // length)
-        ]
+        shuffled.sort(key=lambda name: name not in include)
+        queries = shuffled[: max(20, _CHECKED_PAIRS // length)]
     # The model's own copy of the side information lists the nodes that the future will study.
     model = clone(model)
     stale = [name for name, value in model.get_params().items() if value is data.side_info]
@@ -198,7 +204,8 @@ def _check(
     X, y = past.training_pairs()
     models = {"model": model.fit(X, y), "popularity": DegreeBaseline().fit(X, y)}
 
-    lists, pooled = {}, {}
+    lists: dict[str, pd.Series] = {}
+    pooled = {}
     for name, fitted in models.items():
         table = score_candidates(fitted, past, side, queries)
         linked, found = (

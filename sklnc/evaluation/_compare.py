@@ -1,4 +1,4 @@
-"""Is one model better than another?"""
+"""Testing whether one model is better than another."""
 
 from typing import Any
 

@@ -158,7 +158,8 @@ class Evaluation:
                 "score_seconds": round(sum(outcome.score_seconds for outcome in outcomes), 3),
                 "folds_resumed": sum(outcome.resumed for outcome in outcomes),
             }
-            models[name] |= {"engine": outcome.engine for outcome in outcomes if outcome.engine}
+            if engine := max(outcome.engine for outcome in outcomes):
+                models[name]["engine"] = engine
         return {"models": models, "failures": self.failures}
 
     def _row(self, name: str, fold: Fold) -> dict[str, Any]:

@@ -18,9 +18,9 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
-from threadpoolctl import threadpool_limits
 
 import sklnc
+from sklnc._base import one_thread
 from sklnc._utils import Array
 from sklnc.evaluation._folds import Fold, Folds
 from sklnc.evaluation._models import engine_of
@@ -75,16 +75,14 @@ def run_folds(
 @cache
 def versions() -> dict[str, str]:
     """Return the versions of the packages that can change a figure."""
-    found = {"sklnc": sklnc.__version__}
-    for name in _LIBRARIES.split():
-        found |= {name: package.version for package in metadata.distributions(name=name)}
-    return found
+    found = {n: p.version for n in _LIBRARIES.split() for p in metadata.distributions(name=n)}
+    return {"sklnc": sklnc.__version__, **found}
 
 
 def _run(number: int, model: Any, X: pd.DataFrame, y: Array, fold: Fold) -> tuple[int, Outcome]:
     try:
         # One thread a fold: no core is oversubscribed, and sums are the same on every backend.
-        with threadpool_limits(1):
+        with one_thread():
             start = time.perf_counter()
             fitted = clone(model).fit(X.iloc[fold.train], y[fold.train])
             middle = time.perf_counter()

@@ -74,7 +74,9 @@ class HashMask:
             keys = [f"{side}:{name.casefold()}" for name in graph.nodes(side).names]
             return pd.util.hash_array(np.array(keys, dtype=object), categorize=False)
 
-        return _mix(graph.once(("hash", side), hash_names) ^ _mix(np.uint64([self.seed + 1])))
+        return _mix(
+            graph.once(("hash", side), hash_names) ^ _mix(np.array([self.seed + 1], np.uint64))
+        )
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Pairs:
         return len(self.rows)
 
     def keys(self) -> Array:
-        """Number each pair, equally for duplicates and in the order of the names."""
+        """Give each pair a number, the same for duplicates and in the order of the names."""
         return self.rows.astype(np.int64) * len(self.diseases) + self.cols
 
     def take(self, index: Array | slice) -> Self:

@@ -63,7 +63,7 @@ class Reports:
 
     @property
     def present(self) -> float:
-        """The year that the literature has reached, NaN if undated. A few stragglers do not count."""
+        """The year that the literature has reached, but for a few outliers; NaN if undated."""
         years = self.years[~np.isnan(self.years)]
         return float(np.quantile(years, 0.95, method="higher")) if len(years) else np.nan
 

@@ -45,6 +45,7 @@ class Upsampling(nn.ConvTranspose2d):
     def forward(self, input: Tensor, output_size: list[int] | None = None) -> Tensor:
         """Spread each column into a patch."""
         patches = torch.einsum("biw,iohk->bhwko", input.squeeze(2), self.weight)
+        assert self.bias is not None
         return (patches.flatten(2, 3) + self.bias).permute(0, 3, 1, 2)
 
 

@@ -5,7 +5,7 @@ import math
 import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from skorch.dataset import ValidSplit
 from skorch.utils import to_tensor
 from torch.utils.data import Subset
 
+from sklnc._base import ONE_THREAD
 from sklnc._utils import Array, Seed, check_count, check_number, draw_seed
 
 # Torch has one random generator a process, so two seeded fits cannot share it.
@@ -33,6 +34,16 @@ def resolve_device(device: str) -> str:
     if device != "cpu" and int(match[1] or 0) >= torch.cuda.device_count():
         raise ValueError(f"device={device!r}, but torch finds no such GPU. Use 'auto' or 'cpu'.")
     return device
+
+
+@contextmanager
+def _thread_limit() -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(1 if ONE_THREAD.get() else before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 class Batches:
@@ -89,7 +100,7 @@ class Net(NeuralNet):
     def fit(self, X: Any, y: Any = None, **fit_params: Any) -> Self:
         """Train from scratch, leaving the process's random state as it was."""
         gpus = [] if self.device == "cpu" else [torch.device(self.device)]
-        with _GENERATOR_LOCK, torch.random.fork_rng(gpus):
+        with _GENERATOR_LOCK, _thread_limit(), torch.random.fork_rng(gpus):
             torch.manual_seed(self.seed)
             self.initialize()
             self.notify("on_train_begin", X=X, y=y)
@@ -199,7 +210,7 @@ def apply(
     device = resolve_device(device) if torch.cuda.is_available() else "cpu"
     if device != "cpu":
         module, batch_size = copy.deepcopy(module).to(device), batch_size * 32
-    with torch.inference_mode():
+    with _thread_limit(), torch.inference_mode():
         batches = zip(*(_tensors(rows, "cpu").split(batch_size) for rows in inputs), strict=True)
         outputs = [function(module, *(rows.to(device) for rows in batch)) for batch in batches]
         return torch.cat(outputs).cpu().numpy()

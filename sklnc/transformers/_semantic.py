@@ -31,8 +31,8 @@ class SemanticSimilarity(Similarity):
     A disease gives itself 1, and each ancestor `decay` times the largest value among its
     children on the way up. The similarity is the sum of both diseases' values over their shared
     terms, divided by the sum of all their values (Wang et al. 2007). IDSSIM (Fan et al. 2020)
-    adds ``(max n - n(t)) / D`` to the decay of term ``t``, up to 1. By default ``D`` counts the terms
-    of the given hierarchy, and ``n(t)`` those at or below ``t``.
+    adds ``(max n - n(t)) / D`` to the decay of term ``t``, up to 1. By default ``D`` counts the
+    terms of the given hierarchy, and ``n(t)`` those at or below ``t``.
 
     Examples
     --------

@@ -1,6 +1,6 @@
 """LDA-VGHB's linear features."""
 
-from sklnc._utils import SIDES, check_count
+from sklnc._utils import SIDES, Array, Side, check_count
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import reciprocal, truncated_svd
 from sklnc.transformers.base import CrossFitTransformer, NodeRows
@@ -39,7 +39,10 @@ class SVDFeatures(CrossFitTransformer):
     def _learn(self, graph: Graph) -> None:
         u, s, v = truncated_svd(graph.links, check_count("n_components", self.n_components))
         self.singular_values_ = s
-        self.projections_ = {"lncrna": v * reciprocal(s), "disease": u * reciprocal(s)}
+        self.projections_: dict[Side, Array] = {
+            "lncrna": v * reciprocal(s),
+            "disease": u * reciprocal(s),
+        }
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         return NodeRows(

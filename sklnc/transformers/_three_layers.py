@@ -66,6 +66,10 @@ class ThreeLayerTransformer(CrossFitTransformer):
 
     def _feature_names(self) -> list[str]:
         graph = self.graph_
-        names = {"mirna": graph.side_info.mirnas, **{s: graph.nodes(s).names for s in SIDES}}
+        names = {
+            "lncrna": graph.lncrnas.names,
+            "disease": graph.diseases.names,
+            "mirna": graph.side_info.mirnas,
+        }
         nodes = [f"{layer}_{name}" for layer in self._order for name in names[layer]]
         return [f"{side}_{self._prefix}_{node}" for side in SIDES for node in nodes]

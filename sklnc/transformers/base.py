@@ -21,6 +21,9 @@ Featurizer: TypeAlias = Callable[[Array, Array], Array]
 #: The most nodes for which a dense node x node similarity is built (400 MB).
 MAX_DENSE_NODES = 10_000
 
+#: The most features that one call returns.
+MAX_FEATURE_BYTES = 4e9
+
 
 @dataclass(frozen=True)
 class NodeRows:
@@ -92,7 +95,8 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         self.graph_ = Graph.from_pairs(pairs, linked, self.side_info, evidence)
         self.n_features_in_ = 2
         self._learn(self.graph_)
-        self.featurizer_ = self._featurizer(self.graph_)
+        self.featurizer_: Featurizer = self._featurizer(self.graph_)
+        self.n_features_out_ = len(self._feature_names())
         return self
 
     def transform(self, X: Any) -> Array:
@@ -115,9 +119,15 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     def _features(self, X: Any, mask: Mask | None) -> Array:
         check_is_fitted(self)
         graph, rows, cols = self.graph_.locate(check_pairs(X))
+        if (size := 4 * len(rows) * self.n_features_out_) > MAX_FEATURE_BYTES:
+            raise ValueError(
+                f"The features of {len(rows):,} pairs would take {size / 1e9:.1f} GB, over the "
+                f"limit of {MAX_FEATURE_BYTES / 1e9:.0f} GB. Sample the unknown pairs, let "
+                "PairClassifier predict in chunks, or use GraphBoostClassifier."
+            )
         if mask is None or not self._reads_labels:
             return self.featurizer_for(graph)(rows, cols)
-        features = np.empty((len(rows), len(self._feature_names())), dtype=np.float32)
+        features = np.empty((len(rows), self.n_features_out_), dtype=np.float32)
         for part, masked in mask.split(graph, rows, cols):
             features[part] = self._featurizer(masked)(rows[part], cols[part])
         return features
@@ -153,6 +163,7 @@ class Similarity(CrossFitTransformer):
     """
 
     side: Side
+    featurizer_: NodeRows
     _sides: ClassVar[tuple[Side, ...]] = SIDES
 
     def compute(self, graph: Graph, side: Side) -> Array:

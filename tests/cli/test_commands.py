@@ -72,7 +72,7 @@ def test_rank_on_own_files_with_a_check(folder, small):
     pd.DataFrame({"lncrna": lncrna, "disease": small.diseases, "pmid": 7}).to_csv("other.csv")
     assert (
         sklnc(
-            f"rank --associations links.csv --check other.csv --lncrna {lncrna} --top 3 --model ping"
+            "rank --associations links.csv --check other.csv --top 3 --model ping --lncrna", lncrna
         )
         == 0
     )
@@ -165,7 +165,8 @@ def test_an_input_is_never_overwritten(folder, capsys):
 def test_failing_and_crashing_models_are_reported_beside_the_others(capsys):
     assert (
         sklnc(
-            "evaluate --associations links.csv --model own_models:Broken,own_models:Crashing,ping --jobs 2 --out out"
+            "evaluate --associations links.csv --jobs 2 --out out --model",
+            "own_models:Broken,own_models:Crashing,ping",
         )
         == 0
     )

@@ -44,7 +44,8 @@ def events(data, event):
         "My links, final\nExported on Monday\n\n" + CLEAN,
         "My links, final\n" + TABS,
         'note,disease,lncrna,\nx,rot,LNC-A,\n,"Wilt, Acute",LNC-B,\n,rot,LNC-B,\n',
-        'lncrna,disease,label\nLNC-A,rot,1\nLNC-A,"Wilt, Acute",0\nLNC-B,"Wilt, Acute",1.0\nLNC-B,rot,TRUE\n',
+        'lncrna,disease,label\nLNC-A,rot,1\nLNC-A,"Wilt, Acute",0\n'
+        'LNC-B,"Wilt, Acute",1.0\nLNC-B,rot,TRUE\n',
         ',rot,"Wilt, Acute"\nLNC-A,1,0\nLNC-B,1,1\n',
         "Title\nlncRNA;rot;Wilt, Acute\nLNC-A;1;\nLNC-B;1,0;1\n",
         'rot,"Wilt, Acute"\nLNC-A,1,0\nLNC-B,1,1\n',

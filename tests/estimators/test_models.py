@@ -71,6 +71,14 @@ def test_graphboost_learns_from_history_only_where_there_is_enough(demo, small):
     assert not forecasts(small)
 
 
+def test_nodes_whose_pairs_are_all_unknown_are_ranked_like_new_ones(demo):
+    X, y = demo.pairs()
+    new = (X["lncrna"].isin(demo.lncrnas[::4]) | X["disease"].isin(demo.diseases[::7])).to_numpy()
+    both = (X["lncrna"].isin(demo.lncrnas[::4]) & X["disease"].isin(demo.diseases[::7])).to_numpy()
+    model = GraphBoostClassifier(side_info=demo.side_info, random_state=0).fit(X, y * ~new)
+    assert pooled_auc(y[both], model.predict_proba(X[both])[:, 1]) > 0.6
+
+
 def test_an_lncrna_without_links_is_ranked_from_its_sequence():
     random = np.random.default_rng(0)
     X = [(f"L{i}", f"rot {j}") for i in range(40) for j in range(10)]

@@ -77,6 +77,11 @@ def test_finished_folds_are_reused_only_when_nothing_changed(small, tmp_path):
     assert resumed(PingClassifier(side_info=small.side_info.replace(lncrna_mirna=None))) == 0
 
 
+def test_a_network_gives_the_same_figures_however_many_folds_run_at_once(small):
+    one, two = (evaluate("vadlp", small, n_splits=2, n_jobs=n).predictions() for n in (1, 2))
+    pd.testing.assert_frame_equal(one, two, check_exact=True)
+
+
 def test_predictions_made_elsewhere_score_alike(demo, result):
     table = result.predictions().query("model == 'nrlmf'").sample(frac=1, random_state=0)
     again = evaluate([], demo, cv="pair,lncrna", predictions={"nrlmf": table})

@@ -35,8 +35,8 @@ def test_exported_names_read_back_exactly(tmp_path_factory, name):
 
 def test_latex_and_markdown_escape_names_and_join_intervals():
     assert (
-        r"a\_b \& 5\% \textbackslash{}x\textbar{}\textless{}i\textgreater{} & 0.912 $\pm$ 0.020 & 3.2e-08 \\"
-        in to_latex(TABLE)
+        r"a\_b \& 5\% \textbackslash{}x\textbar{}\textless{}i\textgreater{}"
+        r" & 0.912 $\pm$ 0.020 & 3.2e-08 \\" in to_latex(TABLE)
     )
     assert (
         to_markdown(TABLE).splitlines()[2]

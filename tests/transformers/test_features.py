@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.pipeline import FeatureUnion
 
+from sklnc import SideInfo
 from sklnc.graph.linalg import best_match_similarity, dense
 from sklnc.model_selection import TemporalSplit
 from sklnc.transformers import (
@@ -13,6 +14,7 @@ from sklnc.transformers import (
     SemanticSimilarity,
     SVDFeatures,
     VGAEFeatures,
+    base,
 )
 
 
@@ -104,9 +106,13 @@ def test_the_vgae_learns_and_a_grid_reaches_its_similarity(small):
     assert not np.allclose(after[:, 4:], before[:, 4:])
 
 
-def test_graph_scores_on_paper():
-    from sklnc import SideInfo
+def test_a_feature_matrix_past_the_limit_is_refused(small, monkeypatch):
+    monkeypatch.setattr(base, "MAX_FEATURE_BYTES", 1000)
+    with pytest.raises(ValueError, match="Sample the unknown pairs"):
+        SVDFeatures().fit_transform(*small.pairs())
 
+
+def test_graph_scores_on_paper():
     side_info = SideInfo(disease_hierarchy=[("red rot", "rot"), ("dry rot", "rot"), ("rot", "ill")])
     links = [
         ("A", "red rot"),

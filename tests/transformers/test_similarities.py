@@ -112,7 +112,7 @@ def test_a_nested_builder_keeps_its_own_side_info():
 
 def test_too_many_nodes_are_refused(monkeypatch):
     monkeypatch.setattr(base, "MAX_DENSE_NODES", 3)
-    with pytest.raises(ValueError, match="limit of 3.*GraphBoost"):
+    with pytest.raises(ValueError, match=r"limit of 3.*GraphBoost"):
         similarity(GaussianProfileSimilarity())
 
 

@@ -91,7 +91,7 @@ class LDAPClassifier(MatrixEstimator):
 
 
 def _karcher_mean(first: Array, second: Array) -> Array:
-    """Return the Karcher mean, which for two kernels is their geometric mean, with unit diagonal."""
+    """Return the Karcher mean, for two kernels their geometric mean, with unit diagonal."""
     # The floor makes a similarity positive definite, as the mean requires.
     first, second = (_spectral(kernel, lambda w: np.maximum(w, 0.01)) for kernel in (first, second))
     root, inverse_root = _spectral(first, np.sqrt), _spectral(first, lambda w: w**-0.5)

@@ -68,7 +68,7 @@ def _either_side(graph: Graph, side: Side) -> Scores:
 
 
 def _positions(graph: Graph) -> Scores:
-    """Say how central each disease is. Those in crowded areas, such as cancers, are studied more."""
+    """Say how central each disease is. Those in crowded areas, like cancer, are studied more."""
     n_fitted = graph.diseases.n_fitted
     for name, kernel in disease_kernels(graph).items():
         centrality = kernel[:n_fitted].sum(axis=0)

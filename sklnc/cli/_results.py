@@ -1,0 +1,60 @@
+"""Showing and writing the results of `evaluate` and `audit`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from sklnc.cli._output import Run, labelled, labelled_csv, show_data, show_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sklnc.evaluation import Evaluation
+
+_SHOWN = ["model", "auc", "auc_ci", "aupr", "aupr_ci", "disease_auc", "disease_aupr"]
+
+
+def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
+    """Report on a run, unless none of the models that were `asked` for could be scored."""
+    from sklnc import evaluation, report
+
+    data, summary, is_audit = result.data, result.summary(), run.command == "audit"
+    scored = summary.loc[summary["folds_scored"] > 0, "model"].tolist()
+    reference = next((name for name in asked if name in scored), None)
+    if reference is None:
+        raise ValueError(f"{asked[0]} failed: {result.failures[asked[0]]}")
+    with run.step("Drawing the report"):
+        comparison = evaluation.compare(result, reference=reference)
+        files = {"scores.csv": labelled_csv(result.scores, data)}
+        tables = {"audit" if is_audit else "summary": summary, "comparison": comparison}
+        formats = {"csv": report.to_csv, "md": report.to_markdown, "tex": report.to_latex}
+        for name, table in tables.items():
+            for suffix, write in formats.items():
+                files[f"{name}.{suffix}"] = write(labelled(table, data))
+        if run.options.get("export"):
+            files["folds.csv"] = labelled_csv(result.folds.to_frame(), data)
+            files["predictions.csv"] = labelled_csv(result.predictions(), data)
+        page = report.evaluation_page(result, comparison=comparison, is_audit=is_audit)
+
+    show_data(data)
+    _show_summary(summary, evaluation.SPLITS)
+    if is_audit:
+        click.echo("'all labels' has the test labels in its features: it shows the leak's size.")
+    for name, error in result.failures.items():
+        click.echo(f"Warning: {name} failed: {error}", err=True)
+    run.write(data, files | {"report.html": page}, **result.record())
+
+
+def _show_summary(summary: pd.DataFrame, questions: dict[str, str]) -> None:
+    for cv, table in summary.groupby("cv", sort=False):
+        protocol = table.loc[table["folds_scored"].idxmax()]
+        title = (
+            f"{cv}: {questions[cv]} (candidates: {protocol['candidates']}; prevalence "
+            f"{protocol['prevalence']:.3f}; {protocol['diseases_scored']:.0f} diseases a fold; "
+            f"{protocol['folds_scored']} folds)"
+        )
+        remarks = [column for column in ("folds_unscored", "note") if table[column].any()]
+        show_table(table[_SHOWN + remarks], title)
+    click.echo("auc and aupr are pooled, with 95% intervals. The others are means over diseases.")
