@@ -68,3 +68,11 @@ def tidy(public):
         return read_dataset(folder / "associations.csv", **paths)
 
     return read
+
+
+@pytest.fixture(scope="session")
+def downloads(public):
+    """Each database's file, by the name of its folder."""
+    if not (public / "raw").is_dir():
+        pytest.skip("needs the raw downloads beside SKLNC_DATA")
+    return {path.parent.name: path for path in (public / "raw").glob("*/*")}

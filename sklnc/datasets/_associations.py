@@ -10,16 +10,15 @@ import pandas as pd
 from sklnc._utils import SIDES, quote
 from sklnc.datasets._columns import (
     each_distinct,
-    find_matrix,
     find_table,
     from_sheets,
     header_key,
-    holds_numbers,
     names_role,
     require_filled,
     to_numbers,
 )
 from sklnc.datasets._log import ReadLog
+from sklnc.datasets._matrix import find_matrix, is_link_matrix
 from sklnc.datasets._sheets import File, Sheet
 
 _SPECIES = {
@@ -47,7 +46,7 @@ def read_associations(
     """Read one row a report. Rows whose `linked` is false only name nodes."""
 
     def read(sheet: Sheet) -> pd.DataFrame | None:
-        if holds_numbers(sheet) and not _lists_pairs(sheet):
+        if is_link_matrix(sheet):
             table = _matrix_rows(sheet, log)
         else:
             optional = ("pmid", "year", "species", "label", "flag")
@@ -62,15 +61,6 @@ def read_associations(
         return table.assign(source=sheet.source).reindex(columns=_COLUMNS)
 
     return from_sheets(file, read, SIDES, log)
-
-
-def _lists_pairs(sheet: Sheet) -> bool:
-    """Recognise a list whose names are numbers. A matrix may have a disease called "disease"."""
-    numbers = to_numbers(sheet.cells.iloc[-50:, 1:])
-    return bool((numbers > 1).any()) and any(
-        all(any(names_role(cell, side) for cell in row) for side in SIDES) and len(row) <= 4
-        for row in sheet.cells.head(30).to_numpy()
-    )
 
 
 def _matrix_rows(sheet: Sheet, log: ReadLog) -> pd.DataFrame:
@@ -157,6 +147,8 @@ def _papers(cell: str) -> list[str]:
         return []
     if re.fullmatch(r"\d{1,3}([,. ']\d{3}){2}", cell):  # a spreadsheet's thousands separators
         return [re.sub(r"\D", "", cell)]
+    if match := re.fullmatch(r"(\d)[.,](\d{6,})[eE]\+?0?(\d)", cell):  # in exponent notation
+        return [match[1] + match[2].ljust(int(match[3]), "0")[: int(match[3])]]
     ids = re.sub(r"(?i)pmid:?|[.,]0+\b", "", cell)
     return re.findall(r"\d+", ids) if re.fullmatch(r"[\d\s,;|]+", ids) else [cell]
 

@@ -1,4 +1,4 @@
-"""Finding the header and the wanted columns, or the named matrix, in a sheet."""
+"""Finding the header and the wanted columns in a sheet."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import quote
+from sklnc._utils import Array, quote
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import clean
 from sklnc.datasets._sheets import File, Sheet
@@ -82,7 +82,7 @@ def find_table(
                 f"{sheet.source}: the {role} could be in any of {quote(header[i] for i in found)}. "
                 f"{describe_columns(sheet, position)} Rename one, or name the column by an option."
             )
-    body = _below_header(sheet, position, log)
+    body = below_header(sheet, position, log)
     table = pd.DataFrame({role: each_distinct(body[i[0]], clean) for role, i in places.items()})
     # Files joined end to end repeat the header. One cell alone may be a disease called "disease".
     if len(required) > 1:
@@ -116,7 +116,7 @@ def from_sheets(
     if len(lacking) == len(sheets):
         raise ValueError(
             f"{file.name} needs a header with a column for each of: {', '.join(wanted)}. "
-            f"{describe_columns(sheets[0], _widest_row(sheets[0]))}"
+            f"{describe_columns(sheets[0], widest_row(sheets[0]))}"
         )
     log.record(file.name, "left out", "sheets without the columns", ((s, "") for s in lacking))
     return pd.concat([table for table in tables.values() if table is not None])
@@ -135,36 +135,7 @@ def describe_columns(sheet: Sheet, position: int) -> str:
     return f"The columns seen are {quote(filter(None, sheet.cells.iloc[position]), 20)}."
 
 
-def find_matrix(sheet: Sheet, log: ReadLog) -> pd.DataFrame:
-    """Return a sheet's cells, labelled by its first column and its header.
-
-    The name of the index is the corner cell.
-    """
-    position = _widest_row(sheet)
-    header = [clean(cell) for cell in sheet.cells.iloc[position]]
-    if header[0] and not header[-1]:  # R writes no corner cell
-        header = ["", *header[:-1]]
-    body = _below_header(sheet, position, log, width=len(header))
-    names = each_distinct(body[0], clean)
-    require_filled(names.to_frame("row's"), ["row's"], sheet.source)
-    if "" in header[1:]:
-        raise ValueError(f"{sheet.source}: column {header.index('', 1) + 1} has a blank name.")
-    index = pd.Index(names, name=header[0], dtype=object)
-    return pd.DataFrame(
-        body.to_numpy()[:, 1:], index, pd.Index(header[1:], dtype=object), dtype=object
-    )
-
-
-def holds_numbers(sheet: Sheet) -> bool:
-    """Tell a named matrix from a list of pairs: beside its first column there are numbers."""
-    start = _widest_row(sheet) + 1
-    sample = sheet.cells.iloc[start : start + 200, 1:]
-    filled = sample.map(clean) != ""
-    numeric = pd.DataFrame(~np.isnan(to_numbers(sample)), sample.index, sample.columns)
-    return bool(filled.any(axis=None) and (2 * numeric.sum() >= filled.sum()).all())
-
-
-def to_numbers(cells: pd.DataFrame, blank: float = np.nan) -> np.ndarray:
+def to_numbers(cells: pd.DataFrame, blank: float = np.nan) -> Array:
     """Parse cells, with NaN for what is no number. A decimal comma counts as a point."""
     codes, texts = pd.factorize(cells.to_numpy(dtype=object).ravel())
     texts = pd.Series(texts, dtype=object).str.strip().str.casefold().str.replace(",", ".")
@@ -188,13 +159,14 @@ def _locate(header: list[str], roles: list[str], chosen: Mapping[str, str]) -> d
     return places
 
 
-def _widest_row(sheet: Sheet) -> int:
+def widest_row(sheet: Sheet) -> int:
     """Find the header among the first rows: a title fills fewer cells."""
     filled = (sheet.cells.head(_HEADER_ROWS) != "").sum(axis=1).to_numpy()
     return int(np.argmax(filled >= max(filled.max() - 1, min(2, filled.max()))))
 
 
-def _below_header(sheet: Sheet, position: int, log: ReadLog, width: int = 0) -> pd.DataFrame:
+def below_header(sheet: Sheet, position: int, log: ReadLog, width: int = 0) -> pd.DataFrame:
+    """Return the rows under the header, and note any above it."""
     above, body = sheet.cells.iloc[:position], sheet.cells.iloc[position + 1 :]
     titles = ((" ".join(filter(None, row)), f"row {number}") for number, *row in above.itertuples())
     log.record(sheet.source, "left out", "rows above the header", titles)

@@ -5,10 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sklnc.datasets._columns import find_matrix, to_numbers
+from sklnc.datasets._columns import to_numbers
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._download import fetch_files
 from sklnc.datasets._log import ReadLog
+from sklnc.datasets._matrix import find_matrix
 from sklnc.datasets._names import disease_key
 from sklnc.datasets._ontology import find_mesh_trees, mesh_edges, read_obo
 from sklnc.datasets._resolve import Resolver

@@ -11,7 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
-import charset_normalizer
+import ftfy
 import numpy as np
 import pandas as pd
 from python_calamine import CalamineError
@@ -56,12 +56,8 @@ class File:
         return self.content.startswith(_WORKBOOK_SIGNATURES)
 
     def text(self) -> str:
-        """Decode the content."""
-        encodings = ["utf_8", "utf_16", "cp1252"]
-        match = charset_normalizer.from_bytes(self.content, cp_isolation=encodings).best()
-        if match is None:
-            raise ValueError(f"{self.name} is not text that can be read; save it as UTF-8.")
-        return str(match)
+        """Decode the content: UTF-8, or what Excel saves (UTF-16 or Windows-1252)."""
+        return ftfy.guess_bytes(self.content)[0].removeprefix("\ufeff")
 
     def sheets(self) -> list[Sheet]:
         """Return each sheet that holds anything. A text file is one sheet."""

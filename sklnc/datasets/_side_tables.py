@@ -9,7 +9,6 @@ import pandas as pd
 from sklnc._utils import Side
 from sklnc.datasets._columns import (
     each_distinct,
-    find_matrix,
     find_table,
     from_sheets,
     names_role,
@@ -18,6 +17,7 @@ from sklnc.datasets._columns import (
     to_numbers,
 )
 from sklnc.datasets._log import ReadLog
+from sklnc.datasets._matrix import find_matrix
 from sklnc.datasets._names import clean, mirna_key
 from sklnc.datasets._resolve import Vocabulary
 from sklnc.datasets._sheets import File, Sheet

@@ -205,10 +205,7 @@ def test_a_dask_cluster_gives_the_same_scores(folder):
     ).read_bytes()
 
 
-def test_the_real_downloads_give_twenty_new_candidates(public):
-    raw = public / "raw"
-    if not raw.is_dir():
-        pytest.skip("needs the raw downloads beside SKLNC_DATA")
+def test_the_real_downloads_give_twenty_new_candidates(downloads):
     folders = [
         ("--associations", "lncrnadisease_v2"),
         ("--associations", "lnc2cancer_v3"),
@@ -217,7 +214,7 @@ def test_the_real_downloads_give_twenty_new_candidates(public):
         ("--gene-aliases", "hgnc"),
         ("--disease-hierarchy", "disease_ontology"),
     ]
-    files = [word for flag, name in folders for word in (flag, str(next((raw / name).iterdir())))]
+    files = [word for flag, name in folders for word in (flag, str(downloads[name]))]
     assert sklnc("rank --out out", *files, "--disease", "Pancreatic Neoplasms") == 0
     offered = set(pd.read_csv("out/candidates.csv")["lncrna"])
     table = pd.read_excel(files[3], engine="calamine")

@@ -49,6 +49,7 @@ def events(data, event):
         ',rot,"Wilt, Acute"\nLNC-A,1,0\nLNC-B,1,1\n',
         "Title\nlncRNA;rot;Wilt, Acute\nLNC-A;1;\nLNC-B;1,0;1\n",
         'rot,"Wilt, Acute"\nLNC-A,1,0\nLNC-B,1,1\n',
+        'rot,note,"Wilt, Acute",lncrna\n1,sure,0,LNC-A\n1,,1,LNC-B\n',
         'disease,LNC-A,LNC-B\nrot,1,1\n"Wilt, Acute",0,1\n',
     ],
 )
@@ -60,6 +61,11 @@ def test_every_form_gives_the_same_links(write, text):
 def test_encodings(write, encoding):
     data = read_dataset(write("links.txt", "lncrna\tdisease\nLNC-A\tBl\u00fcte rot\n", encoding))
     assert data.diseases.tolist() == ["Bl\u00fcte rot"]
+
+
+def test_valid_utf_8_is_never_taken_for_another_encoding(write):
+    name = "\u72fc\u8282\u8f86\u6df7\u72fc"
+    assert read_dataset(write("links.tsv", f"lncrna\tdisease\n{name}\tx\n")).lncrnas[0] == name
 
 
 def test_gzip_and_workbooks_with_a_title_and_several_sheets(tmp_path):
@@ -145,12 +151,14 @@ def test_impossible_years_keep_their_links_under_one_warning(write):
 
 
 def test_a_cell_may_cite_several_papers(write):
-    text = 'lncrna,disease,pmid\nA,rot,"PMID:11; 12"\nB,rot,13.0\nC,rot,N/A\nD,rot,"12,345,678"\n'
+    text = 'lncrna,disease,pmid\nA,rot,"PMID:11; 12"\nB,rot,13.0\nC,rot,N/A\n'
+    text += 'D,rot,"12,345,678"\nE,rot,1.234567E+07\n'
     assert read_dataset(write("links.csv", text)).evidence["pmid"].dropna().tolist() == [
         "11",
         "12",
         "13",
         "12345678",
+        "12345670",
     ]
 
 
@@ -185,6 +193,7 @@ def test_an_option_names_an_unusual_or_ambiguous_column(write):
         ('lncrna,disease\nA,"rot\nB,wilt\n', "row 2: a quote is misplaced"),
         ("lncrna,disease,species\nA,rot,mouse\n", "no row for the species 'human'"),
         (",rot,wilt\nA,1,0\nB,3,1\n", "0 or 1, but has '3' for 'B', 'rot'"),
+        ("lncrna,illness,label\nA,rot,1\nB,rot,0\n", "columns seen are 'lncrna', 'illness'"),
         (",A,B\nleaf rot,1,0\ndry wilt,0,1\n", "look like diseases"),
         ("PK\x03\x04 cut short", "not a workbook"),
     ],

@@ -1,0 +1,39 @@
+site_name: sklnc
+site_description: Leak-free prediction of lncRNA-disease links
+use_directory_urls: false
+theme:
+  name: readthedocs
+  highlightjs: false
+validation:
+  omitted_files: warn
+  anchors: warn
+nav:
+  - First run: index.md
+  - Your own data: your-data.md
+  - Pipelines and grid search: pipelines.md
+  - Splits and figures: evaluation.md
+  - The leak: leak.md
+  - Methods: methods.md
+  - Results:
+      - All models: results/comparison.md
+      - GraphBoost: results/graphboost.md
+      - LDA-VGHB: results/vghb.md
+      - VADLP: results/vadlp.md
+      - Speed and scale: results/speed.md
+  - Limits: limits.md
+  - API: api.md
+  - Architecture: architecture.md
+  - Development: development.md
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            # numpydoc lets several parameters share an entry, and subclasses inherit theirs.
+            docstring_options: { warnings: false }
+            heading_level: 2
+            merge_init_into_class: true
+            show_root_heading: true
+            show_source: false
