@@ -37,13 +37,10 @@ main["published auc / aupr"] = main.index.map(PUBLISHED).fillna("")
 publish("vadlp-main", main.reset_index())
 publish("vadlp-restart", means.loc[list(RESTARTS), ["auc", "aupr", "recall_at_30"]].reset_index())
 
-# The ten diseases with the most links among those with no subtype in the set.
-general = data.side_info.disease_hierarchy["parent"]
-counts = data.associations["disease"].value_counts()
-ten = counts.drop(general, errors="ignore").head(10)
+ten = data.associations["disease"].value_counts().head(10)
 figures = result.per_disease.groupby(["model", "disease"])[["auc", "aupr"]].mean()
 table = ten.to_frame("links")
-for name in ("vadlp", "degree"):
+for name in ("vadlp", "degree", "hierarchy"):
     table = table.join(figures.loc[name].add_prefix(f"{name} "))
 publish("vadlp-diseases", table.reset_index())
 

@@ -52,8 +52,11 @@ class Run:
             yield advance
         self.seconds[name] = round(time.perf_counter() - start, 3)
 
-    def write(self, data: Dataset, files: dict[str, str], **facts: Any) -> None:
-        """Write `files` and `run.json`. Earlier output is replaced only once all are on disk."""
+    def write(self, data: Dataset, files: dict[str, str], **facts: Any) -> str:
+        """Write `files` and `run.json`. Earlier output is replaced only once all are on disk.
+
+        Returns a line that says what was written. Call it before printing, which can fail.
+        """
         from sklnc.evaluation import versions
         from sklnc.report import to_csv
 
@@ -80,7 +83,7 @@ class Run:
             files["reading.csv"] = to_csv(data.log.to_frame())
         out: Path = self.options["out"]
         _replace_files(out, files, inputs=data.log.checksums)
-        click.echo(f"Wrote {', '.join(files)} to {out}")
+        return f"Wrote {', '.join(files)} to {out}"
 
 
 def _replace_files(out: Path, files: dict[str, str], inputs: Iterable[str]) -> None:

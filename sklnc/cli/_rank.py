@@ -67,18 +67,17 @@ def rank(**options: Any) -> None:
             candidates = ranking.confirm_candidates(candidates, data, others)
     with run.step("Drawing the report"):
         page = report.rank_page(candidates, data, model=options["model"], checks=checks)
-
-    show_data(data)
-    columns = ["disease", "lncrna", "rank", "score", "popularity_rank", "confirmed"]
-    part = f" (the first {_MAX_SHOWN} of {len(candidates):,})" * (len(candidates) > _MAX_SHOWN)
-    show_table(candidates.filter(columns).head(_MAX_SHOWN), f"New candidates{part}")
     sentences = [report.describe_check(check) for check in checks]
-    click.echo(
-        "\n".join([*sentences, "A score orders candidates; it does not say how likely a link is."])
-    )
-    run.write(
+    written = run.write(
         data,
         {"candidates.csv": labelled_csv(candidates, data), "report.html": page},
         models={options["model"]: evaluation.describe_model(model)},
         list_checks=sentences,
     )
+
+    show_data(data)
+    columns = ["disease", "lncrna", "rank", "score", "popularity_rank", "confirmed"]
+    part = f" (the first {_MAX_SHOWN} of {len(candidates):,})" * (len(candidates) > _MAX_SHOWN)
+    show_table(candidates.filter(columns).head(_MAX_SHOWN), f"New candidates{part}")
+    caution = "A score orders candidates; it does not say how likely a link is."
+    click.echo("\n".join([*sentences, caution, written]))

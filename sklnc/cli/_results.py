@@ -37,6 +37,7 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
             files["folds.csv"] = labelled_csv(result.folds.to_frame(), data)
             files["predictions.csv"] = labelled_csv(result.predictions(), data)
         page = report.evaluation_page(result, comparison=comparison, is_audit=is_audit)
+    written = run.write(data, files | {"report.html": page}, **result.record())
 
     show_data(data)
     _show_summary(summary, evaluation.SPLITS)
@@ -44,7 +45,7 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
         click.echo("'all labels' has the test labels in its features: it shows the leak's size.")
     for name, error in result.failures.items():
         click.echo(f"Warning: {name} failed: {error}", err=True)
-    run.write(data, files | {"report.html": page}, **result.record())
+    click.echo(written)
 
 
 def _show_summary(summary: pd.DataFrame, questions: dict[str, str]) -> None:

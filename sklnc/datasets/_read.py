@@ -138,6 +138,8 @@ def read_reports(paths: Paths, data: Dataset, *, species: str = "human") -> pd.D
             entries = ((name, "not in the data") for name in rows[side])
             data.log.record(source, "unmatched", f"{side} names of this check", entries)
         reports = reports.assign(**{side: reports[side].map(nodes)}).dropna(subset=side)
+    if data.evidence is None or data.evidence.reindex(columns=["pmid"])["pmid"].isna().all():
+        data.log.note("check", "the links cite no papers, so a confirmation may not be independent")
     if reports.empty:
         raise ValueError("The files to check against share no lncRNA and disease with the data.")
     return reports[["lncrna", "disease", "source", "pmid", "year"]].reset_index(drop=True)

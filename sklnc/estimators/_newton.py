@@ -1,6 +1,5 @@
 """Heterogeneous Newton boosting."""
 
-from importlib.util import find_spec
 from typing import Any
 
 import lightgbm
@@ -116,10 +115,10 @@ class NewtonBoostingClassifier(FeatureClassifier):
 
     def _choose_engine(self) -> str:
         check_choice("engine", self.engine, ("auto", "snapml", "lightgbm"))
-        installed = find_spec("snapml") is not None
+        installed = self.engine != "lightgbm" and _has_snapml()
         if self.engine == "snapml" and not installed:
             raise ValueError("engine='snapml', but snapml is not installed. Use engine='auto'.")
-        engine = "snapml" if installed and self.engine != "lightgbm" else "lightgbm"
+        engine = "snapml" if installed else "lightgbm"
         if engine == "lightgbm" and self.fourier_probability:
             raise ValueError("The Fourier learner needs snapml. Set fourier_probability=0.")
         return engine
@@ -146,6 +145,14 @@ class NewtonBoostingClassifier(FeatureClassifier):
             "regularizer": check_number("fourier_ridge", self.fourier_ridge, above=True),
             "random_state": draw_seed(self.random_state),
         }
+
+
+def _has_snapml() -> bool:
+    try:
+        import snapml  # noqa: F401
+    except ImportError:
+        return False
+    return True
 
 
 def _fit_snapml(X: Array, y: Array, settings: dict[str, Any]) -> Any:

@@ -43,8 +43,8 @@ def require_unknown(linked: Array) -> None:
     """Refuse labels without a 0, from which no negatives can be drawn."""
     if linked.all():
         raise ValueError(
-            "y has one class: no row is 0, so there are no unknown pairs to learn from. "
-            "`Dataset.pairs()` gives links and unknown pairs together."
+            "Every pair is a link (y has one class), so there are no unknown pairs to learn from. "
+            "Give links of several lncRNAs and diseases; `Dataset.pairs()` adds the unknown pairs."
         )
 
 

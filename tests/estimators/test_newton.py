@@ -1,3 +1,4 @@
+import sys
 from importlib.util import find_spec
 
 import numpy as np
@@ -6,7 +7,7 @@ from sklearn.datasets import make_circles
 from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from sklnc.estimators import NewtonBoostingClassifier, VGHBClassifier, _newton
+from sklnc.estimators import NewtonBoostingClassifier, VGHBClassifier
 from sklnc.evaluation import describe_model
 
 needs_snapml = pytest.mark.skipif(not find_spec("snapml"), reason="snapml is not installed")
@@ -82,7 +83,7 @@ def test_snapml_leaves_the_thread_count_as_it_was():
 
 
 def test_without_snapml_the_default_runs_on_lightgbm(monkeypatch, small):
-    monkeypatch.setattr(_newton, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, "snapml", None)
     model = VGHBClassifier(holdouts=None, random_state=0).fit(*small.pairs())
     assert describe_model(model)["engine"] == "lightgbm"
     with pytest.raises(ValueError, match="Fourier learner needs snapml"):
