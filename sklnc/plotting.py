@@ -152,12 +152,11 @@ def plot_candidate_network(
     ax : Axes, optional
         Where to draw. By default a new figure.
     """
-    if (
-        candidates.empty
-        or len(candidates.groupby(["ranked_for", side := candidates["ranked_for"].iloc[0]])) > 1
-    ):
+    side = next(iter(candidates["ranked_for"]), None)
+    if side is None or candidates["ranked_for"].nunique() > 1 or candidates[side].nunique() > 1:
         raise ValueError("Give the candidates of exactly one disease or lncRNA.")
     ax, drawn = _axes(ax), candidates.head(_MAX_DRAWN)
+    # A place in the plane is a complex number.
     places = pd.Series(1j * np.exp(-2j * np.pi * np.arange(len(drawn)) / len(drawn)), drawn.index)
     reasons = find_reasons(drawn, data)
     reasons = reasons[reasons["kind"] == f"similar_{side}s"]
@@ -178,10 +177,8 @@ def plot_candidate_network(
         line(0j, place, "candidate", color=_COLOURS[0], linestyle=":", linewidth=0.8, alpha=0.6)
         ax.scatter(place.real, place.imag, s=40, color=_COLOURS[0], zorder=2)
         align = "center" if abs(place.real) < 0.1 else "left" if place.real > 0 else "right"
-        text, reach = (
-            _label(f"{row['rank']}. {row[other_side(side)]}", 18),
-            1.12 if align == "center" else 1.06,
-        )
+        text = _label(f"{row['rank']}. {row[other_side(side)]}", 18)
+        reach = 1.12 if align == "center" else 1.06
         ax.text(reach * place.real, reach * place.imag, text, ha=align, va="center", fontsize=8)
     for number, name in enumerate(bridges):
         place = 0.58 * np.exp(2j * np.pi * (number + 0.5) / len(bridges) + 0.3j)

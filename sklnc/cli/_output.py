@@ -7,7 +7,7 @@ import platform
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -37,9 +37,8 @@ class Run:
 
         console, start = Console(stderr=True), time.perf_counter()
         columns = "{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
+        bar = Progress(*columns, console=console, transient=True)
+        with bar if console.is_terminal else nullcontext():
             task, last_line = bar.add_task(name, total=None), start
 
             def advance(done: int, total: int) -> None:

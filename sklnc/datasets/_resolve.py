@@ -119,6 +119,5 @@ def _commonest(spellings: list[tuple[str, int]]) -> str:
     wordings: dict[str, int] = defaultdict(int)
     for name, count in spellings:
         wordings[name.casefold()] += count
-    return min(spellings, key=lambda s: (-wordings[s[0].casefold()], s[0].casefold(), -s[1], s[0]))[
-        0
-    ]
+    ranked = sorted((-wordings[n.casefold()], n.casefold(), -count, n) for n, count in spellings)
+    return ranked[0][-1]

@@ -106,9 +106,8 @@ class GraphBoostClassifier(PairClassifier):
         history = list(self._past_years(graph, rows, cols))
         if sum(y[kept].sum() for kept, _ in history) >= _MIN_DISCOVERIES:
             # History speaks for pairs of linked nodes, and the random masks for all the others.
-            rounds = [
-                (_left_unlinked(mask, graph, rows, cols), mask) for _, mask in rounds
-            ] + history
+            rounds = [(_left_unlinked(mask, graph, rows, cols), mask) for _, mask in rounds]
+            rounds += history
             if isinstance(self.classifier_, QueryRouter):
                 self.classifier_.set_params(forecast=True)
         for kept, mask in rounds:

@@ -18,6 +18,7 @@ _NEW, _UNLINKED, _ATTENTION = 0, 2, 4
 _KNOWN, _BOTH, _FORECAST = 0, 3, 4
 # The say that the model for new nodes has on a pair with one known node without links.
 _COLD_SHARE = 0.4
+_MAX_ATTENTION_SHARE = 0.8
 
 
 @dataclass
@@ -34,7 +35,8 @@ class _Blend:
             log_odds += logit(np.clip(positive_scores(self.trees, X), 1e-15, 1 - 1e-15))
             log_odds /= 2
         if self.attention is not None:
-            share = np.clip(self.attention.explained_ / max(self.linear.explained_, 1e-9), 0, 0.8)
+            explained = self.attention.explained_ / max(self.linear.explained_, 1e-9)
+            share = np.clip(explained, 0, _MAX_ATTENTION_SHARE)
             log_odds += share * (self.attention.decision_function(X[:, [_ATTENTION]]) - log_odds)
         return log_odds
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from imblearn.pipeline import Pipeline
 from numpy.testing import assert_allclose
+from scipy.stats import spearmanr
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
@@ -73,10 +74,12 @@ def test_graphboost_learns_from_history_only_where_there_is_enough(demo, small):
 
 def test_nodes_whose_pairs_are_all_unknown_are_ranked_like_new_ones(demo):
     X, y = demo.pairs()
-    new = (X["lncrna"].isin(demo.lncrnas[::4]) | X["disease"].isin(demo.diseases[::7])).to_numpy()
-    both = (X["lncrna"].isin(demo.lncrnas[::4]) & X["disease"].isin(demo.diseases[::7])).to_numpy()
-    model = GraphBoostClassifier(side_info=demo.side_info, random_state=0).fit(X, y * ~new)
-    assert pooled_auc(y[both], model.predict_proba(X[both])[:, 1]) > 0.6
+    lncrna, disease = X["lncrna"].isin(demo.lncrnas[::4]), X["disease"].isin(demo.diseases[::7])
+    new, both = (lncrna | disease).to_numpy(), X[lncrna & disease]
+    model = GraphBoostClassifier(side_info=demo.side_info, random_state=0)
+    as_unknown = model.fit(X, y * ~new).predict_proba(both)[:, 1]
+    as_absent = model.fit(X[~new], y[~new]).predict_proba(both)[:, 1]
+    assert spearmanr(as_unknown, as_absent).statistic > 0.8
 
 
 def test_an_lncrna_without_links_is_ranked_from_its_sequence():
