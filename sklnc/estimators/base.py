@@ -99,6 +99,7 @@ class MatrixEstimator(PairEstimator):
         lncrnas, diseases = pairs.lncrnas.insert(0, _UNSEEN), pairs.diseases.insert(0, _UNSEEN)
         pairs = Pairs(lncrnas, diseases, pairs.rows + 1, pairs.cols + 1)
         graph = Graph.from_pairs(pairs, linked, self.side_info)
+        graph = graph.without_nodes(graph.lncrnas.names == _UNSEEN, graph.diseases.names == _UNSEEN)
         scores = self._score_all(graph, pairs, linked)
         self.scores_ = pd.DataFrame(scores, graph.lncrnas.names, graph.diseases.names)
 

@@ -8,9 +8,9 @@ from scipy.special import expit
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state
 
-from sklnc._utils import Array, Seed, check_count, check_number
+from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator
-from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
+from sklnc.estimators.baselines._kernels import fill_unlinked, sequence_similarity, side_similarity
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.model_selection.sampling import require_unknown, sample_rows
 from sklnc.transformers import GaussianProfileSimilarity
@@ -24,7 +24,8 @@ class LDAPClassifier(MatrixEstimator):
 
     On each side the Gaussian profile kernel is fused with the sequence or the semantic similarity
     by their Karcher mean. Each bag sets all links against as many unknown pairs, under the
-    product of the two kernels. The pair kernel, `C` and the bags could not be confirmed.
+    product of the two kernels. The pair kernel, `C` and the bags could not be confirmed. A new
+    node takes the scores of its nearest linked nodes, since its empty profile would mislead.
 
     Parameters
     ----------
@@ -84,7 +85,11 @@ class LDAPClassifier(MatrixEstimator):
             duals[rows[support], cols[support]] += svm.dual_coef_[0]
             intercept += svm.intercept_[0]
         # Under a product kernel, the decision values of all pairs are two matrix products.
-        return (lncrnas @ duals @ diseases + intercept) / n_bags
+        scores = (lncrnas @ duals @ diseases + intercept) / n_bags
+        for side in SIDES:
+            filled = fill_unlinked(scores, side_similarity(graph, side), graph.degrees(side) > 0)
+            scores = np.where(graph.nodes(side).observed[:, None], scores, filled).T
+        return scores
 
     def _squash(self, scores: Array) -> Array:
         return expit(scores)
