@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 from sklearn.svm import SVC
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, gen_batches
 
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator
@@ -75,9 +75,11 @@ class LDAPClassifier(MatrixEstimator):
         pairs, linked = pairs.take(distinct), linked[distinct]
         _, rows, cols = graph.locate(pairs)
         duals, intercept = np.zeros(graph.links.shape), 0.0
+        size = linked.sum() + min(linked.sum(), (~linked).sum())
+        kernel = np.empty((size, size))
         for _ in range(n_bags):
             bag = sample_rows(pairs, linked, 1, random)
-            kernel = lncrnas[rows[bag]][:, rows[bag]] * diseases[cols[bag]][:, cols[bag]]
+            _fill_pair_kernel(kernel, lncrnas, rows[bag], diseases, cols[bag])
             svm = SVC(C=check_number("C", self.C, above=True), kernel="precomputed").fit(
                 kernel, linked[bag]
             )
@@ -93,6 +95,15 @@ class LDAPClassifier(MatrixEstimator):
 
     def _squash(self, scores: Array) -> Array:
         return expit(scores)
+
+
+def _fill_pair_kernel(
+    out: Array, lncrnas: Array, rows: Array, diseases: Array, cols: Array
+) -> None:
+    """Write the product kernel a few rows at a time, which stay in the cache, into one buffer."""
+    left, right = lncrnas.take(rows, axis=1), diseases.take(cols, axis=1)
+    for block in gen_batches(len(rows), 32):
+        out[block] = left[rows[block]] * right[cols[block]]
 
 
 def _karcher_mean(first: Array, second: Array) -> Array:
