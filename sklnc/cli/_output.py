@@ -136,9 +136,10 @@ def show_table(table: pd.DataFrame, title: str) -> None:
     )
     numeric = table.select_dtypes("number").columns
     for name in texts:
-        shown.add_column(
-            name.replace("_", " "), justify="right" if name in numeric else "left", overflow="fold"
-        )
+        if name in numeric:  # a narrow terminal wraps the names and notes, never a figure
+            shown.add_column(name.replace("_", "\n"), justify="right", no_wrap=True)
+        else:
+            shown.add_column(name, overflow="fold")
     for row in texts.to_numpy():
         shown.add_row(*map(Text, row))
     console = Console()
