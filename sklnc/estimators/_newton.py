@@ -1,5 +1,7 @@
 """Heterogeneous Newton boosting."""
 
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import Any
 
 import lightgbm
@@ -149,7 +151,10 @@ class NewtonBoostingClassifier(FeatureClassifier):
 
 def _has_snapml() -> bool:
     try:
-        import snapml  # noqa: F401
+        # Loading snapml makes its thread flush subnormal numbers to zero, which would change
+        # the rounding of all that the caller computes afterwards.
+        with ThreadPoolExecutor(1) as loader:
+            loader.submit(import_module, "snapml").result()
     except ImportError:
         return False
     return True

@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from importlib.util import find_spec
 
@@ -80,6 +81,16 @@ def test_snapml_leaves_the_thread_count_as_it_was():
             p["filepath"]: p["num_threads"] for p in threadpool_info() if p["filepath"] in before[1]
         }
         assert (torch.get_num_threads(), after) == before
+
+
+@needs_snapml
+def test_snapml_leaves_the_rounding_of_the_process_as_it_was():
+    code = (
+        "import numpy as np; from sklnc.estimators import NewtonBoostingClassifier;"
+        "NewtonBoostingClassifier(2).fit(np.eye(4), [0, 1, 0, 1]).predict(np.eye(4));"
+        "assert np.float32(1e-30) * np.float32(1e-10) > 0"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_without_snapml_the_default_runs_on_lightgbm(monkeypatch, small):
