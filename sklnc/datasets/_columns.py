@@ -39,7 +39,7 @@ _HEADERS = {
     "cv": ("cv",),
     "score": ("score",),
 }
-_HEADER_ROWS = 30
+HEADER_ROWS = 30
 
 
 def header_key(cell: str) -> str:
@@ -70,7 +70,7 @@ def find_table(
 
     `chosen` names the header of a role, and wins over the known ones where it is present.
     """
-    top = sheet.cells.head(_HEADER_ROWS).to_numpy().tolist()
+    top = sheet.cells.head(HEADER_ROWS).to_numpy().tolist()
     located = [_locate(row, [*required, *optional], chosen) for row in top]
     position = next((i for i, found in enumerate(located) if set(required) <= found.keys()), None)
     if position is None:
@@ -161,7 +161,7 @@ def _locate(header: list[str], roles: list[str], chosen: Mapping[str, str]) -> d
 
 def widest_row(sheet: Sheet) -> int:
     """Find the header among the first rows: a title fills fewer cells."""
-    filled = (sheet.cells.head(_HEADER_ROWS) != "").sum(axis=1).to_numpy()
+    filled = (sheet.cells.head(HEADER_ROWS) != "").sum(axis=1).to_numpy()
     return int(np.argmax(filled >= max(filled.max() - 1, min(2, filled.max()))))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from sklnc._utils import SIDES, quote
 from sklnc.datasets import _side_tables as side_tables
 from sklnc.datasets._associations import read_associations
-from sklnc.datasets._columns import header_key
+from sklnc.datasets._columns import HEADER_ROWS, header_key
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
@@ -152,10 +152,9 @@ def _read_files(
     if not len(paths):
         raise ValueError("No file of associations was given.")
     files = [File(path, log) for path in paths]
+    sheets = [sheet for file in files for sheet in file.sheets()] if chosen else []
+    tops = [sheet.cells.head(HEADER_ROWS).to_numpy().ravel() for sheet in sheets]
     for side, header in chosen.items():
-        tops = [
-            sheet.cells.head(30).to_numpy().ravel() for file in files for sheet in file.sheets()
-        ]
         if not any(header_key(cell) == header_key(header) for top in tops for cell in top):
             seen = quote(filter(None, tops[0]), 10)
             raise ValueError(
