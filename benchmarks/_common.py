@@ -37,11 +37,11 @@ def beside_data(*parts: str) -> Path:
 
 
 def read_tidy(name: str) -> Dataset:
-    """Read a folder that has one CSV file for each argument of `read_dataset`."""
+    """Read a folder that has one CSV file for each argument of `read_dataset`, as published."""
     folder = beside_data("tidy", name)
     tables = ["lncrnas", "diseases", "disease_hierarchy", "lncrna_mirna", "mirna_disease"]
     paths = {t: folder / f"{t}.csv" for t in tables if (folder / f"{t}.csv").exists()}
-    return read_dataset(folder / "associations.csv", **paths)
+    return read_dataset(folder / "associations.csv", names_as_typed=True, **paths)
 
 
 def seconds(job: Callable[[], Any], repeats: int = 1) -> float:

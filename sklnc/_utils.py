@@ -27,6 +27,11 @@ def quote(names: Iterable[Any], limit: int = 5) -> str:
     return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"
 
 
+def count(number: float, what: str) -> str:
+    """Put a number before a phrase, whose "(s)" follows it: "1 link", "2,000 links"."""
+    return f"{number:,.0f} {what.replace('(s)', 's' * (round(number) != 1))}"
+
+
 def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a parameter that is not one of the choices."""
     if value not in tuple(choices):

@@ -75,7 +75,8 @@ def per_disease_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ())
     -------
     DataFrame
         One row for each disease that has both a link and an unknown pair, with the columns
-        ``n_links, n_pairs, auc, aupr`` and ``recall_at_<k>``.
+        ``n_links, n_pairs, auc, aupr`` and ``recall_at_<k>``. The recall is NaN for a list of at
+        most `k` pairs, whose every order finds all its links.
 
     Examples
     --------
@@ -155,7 +156,7 @@ def _by_group(y_true: Any, y_score: Any, groups: Array, k: Sequence[int] = ()) -
     }
     for length in k:
         inside = np.clip((check_count("k", length) - rows_above) / size, 0, 1)
-        sums[f"recall_at_{length}"] = total(hits * inside)
+        sums[f"recall_at_{length}"] = np.where(n_pairs > length, total(hits * inside), np.nan)
     means = {name: values / np.maximum(n_links, 1) for name, values in sums.items()}
     table = pd.DataFrame({"n_links": n_links.astype(int), "n_pairs": n_pairs.astype(int), **means})
     return table[(n_links > 0) & (n_links < n_pairs)]

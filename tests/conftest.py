@@ -65,7 +65,7 @@ def tidy(public):
         folder = public / "tidy" / name
         tables = "lncrnas diseases disease_hierarchy disease_similarity lncrna_mirna mirna_disease"
         paths = {t: folder / f"{t}.csv" for t in tables.split() if (folder / f"{t}.csv").exists()}
-        return read_dataset(folder / "associations.csv", **paths)
+        return read_dataset(folder / "associations.csv", names_as_typed=True, **paths)
 
     return read
 

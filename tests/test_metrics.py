@@ -41,6 +41,10 @@ def test_pooled_metrics_equal_scikit_learns_under_ties(rows):
     )
 
 
+def test_the_recall_of_a_list_that_holds_every_candidate_is_blank():
+    assert metrics.per_disease_scores(LABELS, SCORES, X, k=[4])["recall_at_4"].isna().all()
+
+
 def test_one_class_has_no_figure():
     assert np.isnan(metrics.pooled_auc([0, 0], [0.1, 0.2]))
 

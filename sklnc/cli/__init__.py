@@ -1,5 +1,6 @@
 """The `sklnc` command. Its modules import the rest on use, so that `--help` is quick."""
 
+import io
 import sys
 import warnings
 from collections.abc import Sequence
@@ -25,10 +26,13 @@ def cli() -> None:
 
 def main(args: Sequence[str] | None = None) -> int:
     """Run the command. Bad input gets one line and no traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
-            # The account of the reading has these already.
+            # The account of the reading, and of each list, has these already.
             warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
+            warnings.filterwarnings("ignore", "No candidate for")
             # joblib takes the import of torch for a leak, and harmlessly replaces the worker.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             return cli.main(args, prog_name="sklnc", standalone_mode=False) or 0

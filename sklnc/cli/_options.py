@@ -19,8 +19,8 @@ FILE = click.Path(exists=True, dir_okay=False)
 MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
 
 _SIDE_FILES = {
-    "lncrnas": "lncRNAs that are candidates even without a link.",
-    "diseases": "Diseases that are candidates even without a link.",
+    "lncrnas": "lncRNAs that are candidates even without a link, or name a matrix's rows.",
+    "diseases": "Diseases that are candidates even without a link, or name its columns.",
     "disease_hierarchy": "An OBO file, MeSH tree numbers, or a table of child and parent.",
     "disease_similarity": "A named square matrix, not computed from the links.",
     "lncrna_similarity": "A named square matrix, not computed from the links.",
@@ -30,7 +30,11 @@ _SIDE_FILES = {
     "gene_aliases": "An HGNC table, to merge aliases into approved symbols.",
     "disease_synonyms": "Your own table of synonym and disease.",
 }
-_COLUMNS = "lncrna_column", "disease_column"
+_COLUMNS = {
+    "lncrna_column": "Its header, if unusual; or its number, in a file without a header.",
+    "disease_column": "Likewise.",
+    "label_column": "The column that says which rows are links, or 'none'.",
+}
 
 
 def _flag(name: str) -> str:
@@ -57,11 +61,14 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             help="Your known links: CSV, TSV or Excel, as pairs or a matrix. Repeat to merge.",
         ),
         *(click.option(_flag(name), type=FILE, help=text) for name, text in _SIDE_FILES.items()),
-        *(
-            click.option(
-                _flag(name), metavar="HEADER", help="Its header in the associations, if unusual."
-            )
-            for name in _COLUMNS
+        *(click.option(_flag(name), metavar="HEADER", help=t) for name, t in _COLUMNS.items()),
+        click.option(
+            "--encoding", metavar="NAME", help="Of text files that are not UTF-8, such as gbk."
+        ),
+        click.option(
+            "--names-as-typed",
+            is_flag=True,
+            help="Do not read diseases by MONDO: merge and hide only what your own files say.",
         ),
         click.option(
             "--species", default="human", show_default=True, help="The rows to keep, or 'all'."
@@ -91,9 +98,17 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return stack(options)(command)
 
 
+def input_files(context: click.Context) -> list[str]:
+    """List the files that the options name."""
+    values = [context.params[str(p.name)] for p in context.command.params if p.type is FILE]
+    return [file for v in values if v for file in ([v] if isinstance(v, str) else v)]
+
+
 def load_data(options: dict[str, Any]) -> Dataset:
     """Read or fetch the data that the shared options name."""
-    own = {name: options[name] for name in (*_SIDE_FILES, *_COLUMNS) if options[name]}
+    own = {
+        name: options[name] for name in (*_SIDE_FILES, *_COLUMNS, "names_as_typed") if options[name]
+    }
     if bool(options["dataset"]) == bool(options["associations"]):
         raise click.UsageError("Give either --dataset NAME or --associations FILE.")
     if options["dataset"] and own:
@@ -104,7 +119,9 @@ def load_data(options: dict[str, Any]) -> Dataset:
         return datasets.make_dataset()
     if options["dataset"]:
         return getattr(datasets, f"fetch_{options['dataset']}")()
-    return datasets.read_dataset(options["associations"], species=options["species"], **own)
+    return datasets.read_dataset(
+        options["associations"], species=options["species"], encoding=options["encoding"], **own
+    )
 
 
 def load_model(name: str, data: Dataset, options: dict[str, Any]) -> Any:

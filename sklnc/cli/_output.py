@@ -1,18 +1,18 @@
-"""The terminal, and the folder of results."""
+"""A run of a command, and what it prints."""
 
 from __future__ import annotations
 
-import json
 import platform
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from sklnc.cli._folder import RECORD, Folder, result_files
+from sklnc.cli._options import input_files
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +25,9 @@ class Run:
 
     def __init__(self) -> None:
         context = click.get_current_context()
-        self.command, self.options = context.info_name, context.params
+        self.command, self.options = str(context.info_name), context.params
+        names = result_files(self.command, self.options)
+        self.folder = Folder(self.options["out"], names, input_files(context))
         self.started = datetime.now(UTC)
         self.seconds: dict[str, float] = {}
 
@@ -77,25 +79,10 @@ class Run:
             "started": self.started.isoformat(timespec="seconds"),
             "seconds": self.seconds,
         }
-        files = files | {"run.json": json.dumps(record, indent=2, default=str) + "\n"}
         if data.log.summary:
-            files["reading.csv"] = to_csv(data.log.to_frame())
-        out: Path = self.options["out"]
-        _replace_files(out, files, inputs=data.log.checksums)
-        return f"Wrote {', '.join(files)} to {out}"
-
-
-def _replace_files(out: Path, files: dict[str, str], inputs: Iterable[str]) -> None:
-    read = {Path(path).resolve() for path in inputs}
-    for name in files:
-        if (out / name).resolve() in read or (out / name).is_dir():
-            raise ValueError(f"{out / name} is an input or a folder; choose another --out.")
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out, prefix=".writing-") as staging:
-        for name, text in files.items():
-            Path(staging, name).write_text(text, encoding="utf-8", newline="")
-        for name in files:
-            Path(staging, name).replace(out / name)
+            files = files | {"reading.csv": to_csv(data.log.to_frame())}
+        self.folder.write(files, record)
+        return f"Wrote {', '.join([*files, RECORD])} to {self.folder.path}"
 
 
 def labelled_csv(table: pd.DataFrame, data: Dataset) -> str:
@@ -111,8 +98,8 @@ def labelled(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
 
 
 def show_data(data: Dataset) -> None:
-    """Print what was read."""
-    for line in data.log.summary:
+    """Print what was read, as far as it bears on the answer."""
+    for line in data.log.headlines():
         click.echo(line)
     click.secho(
         f"{data.name}: {len(data.lncrnas):,} lncRNAs, {len(data.diseases):,} diseases, "
@@ -121,7 +108,7 @@ def show_data(data: Dataset) -> None:
     )
 
 
-def show_table(table: pd.DataFrame, title: str) -> None:
+def show_table(table: pd.DataFrame, title: str = "") -> None:
     """Print a rounded table. Its cells are plain text, never markup."""
     from rich import box
     from rich.console import Console
@@ -145,4 +132,4 @@ def show_table(table: pd.DataFrame, title: str) -> None:
     console = Console()
     if not console.is_terminal:
         console.width = 200
-    console.print(Text(f"\n{title}", style="bold"), shown)
+    console.print(*[Text(f"\n{title}", style="bold")] * bool(title), shown)

@@ -1,17 +1,30 @@
 """`sklnc rank`."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sklnc.cli._options import FILE, MODEL_HELP, load_data, load_model, shared_options
 from sklnc.cli._output import Run, labelled_csv, show_data, show_table
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from sklnc.report import ListNote
+
 _MAX_SHOWN = 100
+_COLUMNS = "rank", "score", "popularity_rank", "check"
 
 
 @click.command(epilog='Example: sklnc rank --associations links.xlsx --disease "lung cancer"')
-@click.option("--disease", metavar="NAME", multiple=True, help="List lncRNAs for it. Repeatable.")
+@click.option(
+    "--disease",
+    metavar="NAME",
+    multiple=True,
+    help="A name, abbreviation or id: list lncRNAs for it. Repeatable.",
+)
 @click.option("--lncrna", metavar="NAME", multiple=True, help="List diseases for it. Repeatable.")
 @click.option(
     "--top",
@@ -42,7 +55,9 @@ def rank(**options: Any) -> None:
         model = load_model(options["model"], data, options)
         others = None
         if options["check"]:
-            others = datasets.read_reports(options["check"], data, species=options["species"])
+            others = datasets.read_reports(
+                options["check"], data, species=options["species"], encoding=options["encoding"]
+            )
     with run.step("Checking on hidden links"):
         sides = [side for side, names in queries.items() if names] or ["disease"]
         found = (
@@ -58,26 +73,51 @@ def rank(**options: Any) -> None:
         candidates = ranking.rank_candidates(
             model,
             data,
-            disease=queries["disease"],
-            lncrna=queries["lncrna"],
+            disease=options["disease"],
+            lncrna=options["lncrna"],
             top=top,
             progress=progress,
         )
         if others is not None:
             candidates = ranking.confirm_candidates(candidates, data, others)
     with run.step("Drawing the report"):
-        page = report.rank_page(candidates, data, model=options["model"], checks=checks)
+        typed = {side: options[side] for side in SIDES}
+        notes = report.describe_lists(
+            candidates, data, queries=typed, checks=checks, reports=others
+        )
+        page = report.rank_page(
+            candidates, data, model=options["model"], checks=checks, notes=notes
+        )
     sentences = [report.describe_check(check) for check in checks]
     written = run.write(
         data,
         {"candidates.csv": labelled_csv(candidates, data), "report.html": page},
         models={options["model"]: evaluation.describe_model(model)},
         list_checks=sentences,
+        lists=[vars(note) for note in notes],
     )
 
     show_data(data)
-    columns = ["disease", "lncrna", "rank", "score", "popularity_rank", "confirmed"]
-    part = f" (the first {_MAX_SHOWN} of {len(candidates):,})" * (len(candidates) > _MAX_SHOWN)
-    show_table(candidates.filter(columns).head(_MAX_SHOWN), f"New candidates{part}")
-    caution = "A score orders candidates; it does not say how likely a link is."
-    click.echo("\n".join([*sentences, caution, written]))
+    if any(queries.values()):
+        _show_lists(candidates, notes)
+    else:
+        part = f" (the first {_MAX_SHOWN} of {len(candidates):,})" * (len(candidates) > _MAX_SHOWN)
+        shown = candidates.filter(["disease", "lncrna", *_COLUMNS]).head(_MAX_SHOWN)
+        show_table(shown, f"New candidates{part}")
+        click.echo("\n".join([*sentences, "report.html says how far to trust each list."]))
+    click.echo(f"A score orders candidates; it does not say how likely a link is.\n{written}")
+
+
+def _show_lists(candidates: pd.DataFrame, notes: list[ListNote]) -> None:
+    for note in notes:
+        rows = candidates[
+            (candidates["ranked_for"] == note.side) & (candidates[note.side] == note.name)
+        ]
+        part = f" (the first {_MAX_SHOWN} of {len(rows):,})" * (len(rows) > _MAX_SHOWN)
+        click.secho(f"\nNew candidates for {note.name}{part}", bold=True)
+        click.echo(note.reading)
+        if len(rows):
+            offers = "lncrna" if note.side == "disease" else "disease"
+            show_table(rows.filter([offers, *_COLUMNS]).head(_MAX_SHOWN))
+        click.echo("\n".join(filter(None, [note.trust, note.confirmation])))
+    click.echo()

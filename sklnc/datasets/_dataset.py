@@ -1,18 +1,21 @@
 """Known links with all that goes with them."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, quote
+from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, other_side, quote
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._resolve import Resolver
+from sklnc.datasets._names import Resolver
 from sklnc.graph import Graph, Pairs, SideInfo, check_pairs, sort_names
+from sklnc.graph.linalg import binary_matrix
 
 # The pairs to fit on are sampled past this many, keeping at least so many for each link.
 _TRAINING_PAIRS = 2_000_000
@@ -30,7 +33,8 @@ class Dataset:
     side_info : SideInfo
         What does not depend on the labels.
     evidence : DataFrame or None
-        One row a report, with the columns ``lncrna, disease, source, pmid, year``.
+        One row a report, with the columns ``lncrna, disease, source, pmid, year``. From files it
+        also has ``year_estimated``, for a year that comes from the size of the PubMed id.
     mirna_evidence : DataFrame or None
         The papers behind ``side_info.mirna_disease``, as ``mirna, disease, pmid``.
     name, DESCR : str
@@ -143,38 +147,108 @@ class Dataset:
         side_info = self.side_info.replace(lncrnas=None, diseases=None)
         return replace(self, associations=evidence, side_info=side_info, evidence=evidence)
 
+    def nodes(self, side: Side) -> pd.Index:
+        """Return `lncrnas` or `diseases`."""
+        return self.lncrnas if side == "lncrna" else self.diseases
+
     def match(self, side: Side, names: Iterable[str]) -> dict[str, str]:
         """Map each name that this data knows, in any spelling, alias or id, to its node."""
-        return self.resolvers.get(side, Resolver(side)).match(names, self._known(side))
+        known = [*self.nodes(side), *self.side_info.names(side)]
+        if side == "disease" and self.side_info.hierarchy:
+            known += self.side_info.hierarchy.terms.tolist()
+        return self._resolver(side).match(names, known)
 
     def find(self, side: Side, names: str | Iterable[str]) -> list[str]:
-        """Return the node of each name, or raise a `ValueError` that suggests near names."""
-        names = [names] if isinstance(names, str) else [str(name) for name in names]
-        found = self.match(side, names)
-        for name in names:
-            if name not in found:
-                candidates = self.lncrnas if side == "lncrna" else self.diseases
-                folded = {node.casefold(): node for node in candidates}
-                near = difflib.get_close_matches(name.casefold(), folded, n=3)
-                near = near or [node for node in folded if name.casefold() in node][:3]
-                hint = (
-                    f"Did you mean {quote(folded[node] for node in near)}?"
-                    if near
-                    else f"It has {quote(candidates)}."
-                )
-                what = "lncRNA" if side == "lncrna" else "disease"
-                raise ValueError(f"The data has no {what} {name!r}. {hint}")
-        return list(dict.fromkeys(found[name] for name in names))
+        """Return the distinct names that some queries are read as. See `read_queries`."""
+        return list(dict.fromkeys(self.read_queries(side, names).values()))
 
-    def _known(self, side: Side) -> list[str]:
-        if side == "lncrna":
-            return [*self.lncrnas, *self.side_info.names(side)]
-        hierarchy = self.side_info.hierarchy
-        return [
-            *self.diseases,
-            *self.side_info.names(side),
-            *(hierarchy.terms if hierarchy else ()),
-        ]
+    def read_queries(self, side: Side, names: str | Iterable[str]) -> dict[str, str]:
+        """Map each query, as typed, to the name that it is read as.
+
+        A query is a name, an alias, an abbreviation or an id. A disease of the vocabulary needs
+        no link; if the data has the cancer, carcinoma or neoplasm of the same site, it is that.
+
+        Raises
+        ------
+        ValueError
+            If a query has no meaning, or several. The message suggests near names.
+        """
+        names = [names] if isinstance(names, str) else [str(name) for name in names]
+        resolver = self._resolver(side)
+        found = resolver.match(names, self.nodes(side))
+        for name in (name for name in names if name not in found):
+            by_links = self.associations[side].value_counts(sort=False).sort_index()
+            meant = resolver.interpret(name, by_links.sort_values(ascending=False).index.tolist())
+            if not (node := self.match(side, [meant or name]).get(meant or name, meant)):
+                raise self._unknown(side, name)
+            found[name] = node
+        return {name: found[name] for name in names}
+
+    def identifier(self, side: Side, name: str) -> str | None:
+        """Return the id of a name in the built-in vocabulary, if it has one."""
+        return self._resolver(side).identifier(name)
+
+    def covers(
+        self, side: Side, names: Sequence[str], queries: Sequence[str], *, broader: bool = True
+    ) -> sparse.csr_array:
+        """Mark, for each of `names` (rows), the `queries` for which its links are not new.
+
+        A disease counts for itself and for its ancestors. Unless names are read as typed, it also
+        counts for its synonyms, for any name that it narrows, and for the cancer, carcinoma or
+        neoplasm that it is the twin of. With `broader`, the cancer of an organ also counts for
+        each tumour of that organ. A gene counts for its likely twins, as `ZIB-1` for `ZIB1`.
+        """
+        rows, columns = (pd.Index(axis, dtype=object) for axis in (names, queries))
+        shape = len(rows), len(columns)
+        cells = np.array(list(self._resolver(side).covers(names, queries, broader)), dtype=int)
+        marks = binary_matrix(np.arange(len(rows)), columns.get_indexer(rows), shape)
+        marks += binary_matrix(cells.ravel()[::2], cells.ravel()[1::2], shape)
+        if side == "disease" and self.side_info.hierarchy:
+            marks += self.side_info.hierarchy.ancestors(rows, among=columns)
+        return marks.sign()
+
+    def known_for(
+        self,
+        side: Side,
+        queries: Sequence[str],
+        links: pd.DataFrame | None = None,
+        *,
+        broader: bool = True,
+    ) -> sparse.csr_array:
+        """Mark, for each query (rows), the `lncrnas` or `diseases` that are not new to it.
+
+        Those are the pairs that `links`, by default the data's own, cover. See `covers`.
+        """
+        other = other_side(side)
+        linked, partners = self._partners(side, queries, links, broader)
+        choices = self.covers(other, partners, self.nodes(other).tolist(), broader=broader)
+        return (linked @ choices).astype(bool)
+
+    def count_links(self, side: Side, queries: Sequence[str]) -> Array:
+        """Count the nodes that are linked to each query, its synonyms or its subtypes."""
+        return np.diff(self._partners(side, queries, None, broader=False)[0].indptr)
+
+    def _partners(
+        self, side: Side, queries: Sequence[str], links: pd.DataFrame | None, broader: bool
+    ) -> tuple[sparse.csr_array, list[str]]:
+        links = self.associations if links is None else links
+        (rows, names), (cols, partners) = (pd.factorize(links[s]) for s in (side, other_side(side)))
+        covered = self.covers(side, names.tolist(), queries, broader=broader).T.tocsr()
+        return covered @ binary_matrix(rows, cols, (len(names), len(partners))), partners.tolist()
+
+    def _resolver(self, side: Side) -> Resolver:
+        return self.resolvers.get(side) or Resolver(side)
+
+    def _unknown(self, side: Side, name: str) -> ValueError:
+        folded = {node.casefold(): node for node in self.nodes(side)}
+        near = difflib.get_close_matches(name.casefold(), folded, n=3)
+        near = near or [node for node in folded if name.casefold() in node][:3]
+        hints = dict.fromkeys([*(folded[n] for n in near), *self._resolver(side).suggestions(name)])
+        hint = f"Did you mean {quote(hints)}?" if hints else f"It has {quote(folded.values())}."
+        if side == "disease" and re.fullmatch(r"(?i)(?!mondo)[a-z]+[:_]\w+|[cd]\d{6,9}", name):
+            hint = "An id that is not MONDO's needs its ontology, as --disease-hierarchy."
+        what = "lncRNA" if side == "lncrna" else "disease"
+        return ValueError(f"The data has no {what} {name!r}. {hint}")
 
     def __repr__(self) -> str:
         return (

@@ -6,7 +6,7 @@ from importlib import resources
 from pathlib import Path
 from urllib.parse import quote
 
-from sklnc.datasets._sheets import FilePath
+from sklnc.datasets._tables import FilePath
 
 BASE_URL = "https://raw.githubusercontent.com/"
 

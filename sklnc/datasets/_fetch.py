@@ -5,16 +5,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sklnc.datasets._columns import to_numbers
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._download import fetch_files
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._matrix import find_matrix
-from sklnc.datasets._names import disease_key
-from sklnc.datasets._ontology import find_mesh_trees, mesh_edges, read_obo
-from sklnc.datasets._resolve import Resolver
-from sklnc.datasets._sheets import File, FilePath
-from sklnc.datasets._side_tables import read_similarity
+from sklnc.datasets._names import DiseaseResolver
+from sklnc.datasets._tables import (
+    File,
+    FilePath,
+    find_matrix,
+    find_mesh_trees,
+    mesh_edges,
+    read_obo,
+    read_sheets,
+    read_similarity,
+)
 from sklnc.graph import Hierarchy, SideInfo
 
 # The 405-disease release drops the seven whose published similarity to every other is 0.
@@ -67,7 +71,7 @@ def fetch_fu2018(data_home: FilePath | None = None) -> Dataset:
         for role in ("lncrna_disease", "lncrna_mirna", "mirna_disease")
     )
     ids = links.columns.drop(_FU_DROPPED)
-    names = pd.Index([ontology.vocabulary.lookup(disease_key(id_)) for id_ in ids], dtype=object)
+    names = pd.Index([ontology.vocabulary.lookup(id_) for id_ in ids], dtype=object)
     links, mirnas = (matrix[ids].set_axis(names, axis=1) for matrix in (links, mirnas))
 
     whole = Hierarchy(ontology.edges)
@@ -88,7 +92,7 @@ def fetch_fu2018(data_home: FilePath | None = None) -> Dataset:
         name="fu2018",
         DESCR=_FU_DESCR,
         log=ReadLog(checksums=log.checksums),
-        resolvers={"disease": Resolver("disease", [ontology.vocabulary])},
+        resolvers={"disease": DiseaseResolver(ontology=ontology.vocabulary)},
     )
 
 
@@ -108,7 +112,7 @@ def fetch_mndr(data_home: FilePath | None = None) -> Dataset:
 def _fetch_mesh_set(name: str, description: str, data_home: FilePath | None) -> Dataset:
     paths, log = fetch_files(name, data_home), ReadLog()
     links = _read_matrix(paths["lncrna_disease"], log)
-    trees = find_mesh_trees(File(paths["mesh_trees"], log).sheets()[0], log)
+    trees = find_mesh_trees(read_sheets(File(paths["mesh_trees"], log))[0])
     assert trees is not None
     # An ancestor outside the set goes by its lowest tree number.
     others = trees[~trees["disease"].isin(links.columns)]
@@ -122,17 +126,21 @@ def _fetch_mesh_set(name: str, description: str, data_home: FilePath | None) -> 
         lncrnas=links.index,
         diseases=links.columns,
         disease_hierarchy=edges.apply(lambda end: end.map(ids).fillna(end)),
-        disease_similarity=read_similarity(File(paths["disease_similarity"], log), log),
+        disease_similarity=read_similarity(File(paths["disease_similarity"], log), "disease", {}),
     )
     associations = _marked(links, "lncrna", "disease")
     return Dataset(
-        associations, side_info, name=name, DESCR=description, log=ReadLog(checksums=log.checksums)
+        associations,
+        side_info,
+        name=name,
+        DESCR=description,
+        log=ReadLog(checksums=log.checksums),
+        resolvers={"disease": DiseaseResolver()},
     )
 
 
 def _read_matrix(path: Path, log: ReadLog) -> pd.DataFrame:
-    matrix = find_matrix(File(path, log).sheets()[0], log)
-    return pd.DataFrame(to_numbers(matrix) == 1, matrix.index, matrix.columns)
+    return find_matrix(read_sheets(File(path, log))[0]).to_frame() == 1
 
 
 def _marked(matrix: pd.DataFrame, row_role: str, column_role: str) -> pd.DataFrame:

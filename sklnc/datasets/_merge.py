@@ -7,10 +7,11 @@ import pandas as pd
 
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets._dataset import Dataset
+from sklnc.datasets._dates import fill_years
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._resolve import Resolver
-from sklnc.graph import SideInfo
+from sklnc.datasets._names import Resolver
+from sklnc.graph import Hierarchy, SideInfo, on_cycles
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
 
@@ -30,12 +31,16 @@ def merge_tables(
         reports = reports.assign(**{side: reports[side].map(spellings)})
         nodes = set(reports[side].unique())
         check_limit("The input", len(nodes), _PLURAL[side])
-        resolvers[side].report(spellings, nodes, log)
+        links = reports[reports["linked"]].drop_duplicates(list(SIDES))[side].value_counts()
+        resolvers[side].report(spellings, dict.fromkeys(nodes, 0) | links.to_dict(), log)
         for name, (source, table) in own.items():
             _report_overlap(name, source, set(typed[name].map(spellings)), nodes, log)
             side_info[name] = _renamed(name, table, spellings, source, log)
         listed = side_info.get(f"{side}s", pd.DataFrame({side: []}))
         side_info[f"{side}s"] = sorted(nodes.union(listed[side]))
+    side_info["disease_hierarchy"] = _with_built_in(
+        side_info.get("disease_hierarchy"), resolvers["disease"], spellings, side_info["diseases"]
+    )
     if "lncrna_mirna" in tables and "mirna_disease" in tables:
         (source, sponged), (other, causal) = tables["lncrna_mirna"], tables["mirna_disease"]
         keys = set(sponged["mirna"])
@@ -94,20 +99,48 @@ def _renamed(
     name: str, table: pd.DataFrame, spellings: dict[str, str], source: str, log: ReadLog
 ) -> pd.DataFrame:
     if name.endswith("similarity"):
-        return table.rename(index=spellings, columns=spellings)
+        return _renamed_similarity(name, table, spellings)
     if name == "disease_hierarchy":
+        # A typed cycle is refused. One that comes of joining synonyms only loses its edges.
+        Hierarchy(table.apply(lambda end: end.map(_one_case(spellings))))
         edges = table.apply(lambda end: end.map(spellings))
-        # Where a synonym joins a child to its parent the edge goes; a typed loop is still refused.
-        return edges[(edges["child"] != edges["parent"]) | (table["child"] == table["parent"])]
+        return edges[~on_cycles(edges)]
     side = _side_of(name)
     table = table.assign(**{side: table[side].map(spellings)})
     if name == "lncrna_sequences":
         table = table.assign(length=table["sequence"].str.len()).sort_values(["length", "sequence"])
         shorter = table.duplicated("lncrna", keep="last")
         entries = ((gene, "the longest is kept") for gene in table["lncrna"][shorter])
-        log.record(source, "left out", "further sequences of one lncRNA", entries)
+        log.record(source, "left out", "shorter sequence(s) of an lncRNA", entries)
         return table[~shorter]
     return table
+
+
+def _one_case(spellings: dict[str, str]) -> dict[str, str]:
+    first = {name.casefold(): name for name in reversed(spellings)}
+    return {name: first[name.casefold()] for name in spellings}
+
+
+def _renamed_similarity(name: str, table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame:
+    """Average the rows, and the columns, of synonyms."""
+    renamed = table.rename(index=spellings, columns=spellings)
+    if renamed.index.is_unique:
+        return renamed
+    checked = getattr(
+        SideInfo(**{name: table.rename(index=(c := _one_case(spellings)), columns=c)}), name
+    )
+    return checked.groupby(spellings).mean().T.groupby(spellings).mean().T
+
+
+def _with_built_in(
+    own: pd.DataFrame | None, resolver: Resolver, spellings: dict[str, str], nodes: list[str]
+) -> pd.DataFrame:
+    """Add the built-in hierarchy to the user's, but for edges that contradict theirs."""
+    ends = ["child", "parent"]
+    own = pd.DataFrame(columns=ends, dtype=object) if own is None else own
+    added = resolver.edges(spellings, sorted(set(nodes) - set(own["child"])))
+    edges = pd.concat([own, pd.DataFrame(added, columns=ends, dtype=object)], ignore_index=True)
+    return edges[(edges.index < len(own)) | ~on_cycles(edges)] if added else own
 
 
 def _evidence(reports: pd.DataFrame, log: ReadLog) -> pd.DataFrame:
@@ -120,12 +153,8 @@ def _evidence(reports: pd.DataFrame, log: ReadLog) -> pd.DataFrame:
             f"{first['source']}: the pair {quote(first[pair])} is labelled 0 in row "
             f"{first['row_x']:.0f} and 1 in row {first['row_y']:.0f}."
         )
-    links = reports.loc[reports["linked"], [*pair, "source", "pmid", "year"]]
-    # A paper has one year, so a source that gives it also dates the sources that do not.
-    dated = links.dropna(subset=["pmid", "year"])
-    undated_source = ~links["source"].isin(dated["source"])
-    years = links["pmid"].map(dated.groupby("pmid")["year"].min()).where(undated_source)
-    links["year"] = links["year"].fillna(years.astype(float)).astype("Int64")
+    links = reports[reports["linked"]]
+    links = links[[*pair, "source", "pmid"]].join(fill_years(links, log))
     evidence = links.drop_duplicates().sort_values(list(links), ignore_index=True)
     n_links, n_papers = len(evidence.drop_duplicates(pair)), evidence["pmid"].nunique()
     papers = f", from {n_papers:,} papers" if n_papers else ""

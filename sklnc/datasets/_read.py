@@ -1,22 +1,29 @@
 """From a user's files to a `Dataset`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from os import PathLike
-from typing import Any
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from sklnc._utils import SIDES, quote
-from sklnc.datasets import _side_tables as side_tables
-from sklnc.datasets._associations import read_associations
-from sklnc.datasets._columns import HEADER_ROWS, header_key
+from sklnc._utils import SIDES, Side, quote
+from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._merge import merge_tables
-from sklnc.datasets._ontology import Ontology, mesh_edges, read_hierarchy
-from sklnc.datasets._resolve import Resolver
-from sklnc.datasets._sheets import File, FilePath
+from sklnc.datasets._names import (
+    DiseaseResolver,
+    GeneResolver,
+    Lexicon,
+    Resolver,
+    Vocabulary,
+    fold,
+    gene_key,
+)
+from sklnc.datasets._tables import File, FilePath, LinkOptions, Ontology
 
 Paths = FilePath | Sequence[FilePath]
 
@@ -37,36 +44,49 @@ def read_dataset(
     species: str = "human",
     lncrna_column: str | None = None,
     disease_column: str | None = None,
+    label_column: str | None = None,
+    encoding: str | None = None,
+    names_as_typed: bool = False,
 ) -> Dataset:
     """Read links and side information from CSV, TSV, Excel, OBO and FASTA files.
 
-    All tables pass through one normalisation of names, and nothing is merged on a guess.
-    `Dataset.log` lists what was merged, left out, ambiguous or unmatched.
+    All tables pass through one normalisation of names, with MONDO as the diseases' vocabulary and
+    hierarchy. Nothing is merged on a guess. `Dataset.log` says how each file was read, and lists
+    what was merged, left out, ambiguous or unmatched.
 
     Parameters
     ----------
     associations : path or list of paths
-        Lists of pairs, with PubMed ids and years if known, or named 0/1 matrices. Several files
+        Lists of pairs, with PubMed ids and years if known, or 0/1 matrices. Several files
         are merged. The exports of LncRNADisease and Lnc2Cancer are read as downloaded.
     lncrnas, diseases : path, optional
-        Names that are candidates even without a link.
+        Names that are candidates even without a link. In their order, they also name the rows and
+        columns of a matrix that has no names.
     disease_hierarchy : path, optional
         An OBO file, whose exact synonyms and ids also resolve names; MeSH tree numbers; or a
-        table of ``child, parent``.
+        table of ``child, parent``. It adds to MONDO.
     disease_similarity, lncrna_similarity : path, optional
         A named square matrix. It must not have been computed from the links.
     lncrna_sequences : path, optional
         FASTA whose headers start with the gene's name, or a table of ``lncrna, sequence``.
     lncrna_mirna, mirna_disease : path, optional
-        Lists of pairs, such as the exports of starBase and HMDD.
+        Lists of pairs, such as the exports of starBase and HMDD, or 0/1 matrices.
     gene_aliases : path, optional
-        An HGNC table. Aliases and former symbols become approved symbols.
+        An HGNC table. The aliases and former symbols of lncRNAs become approved symbols.
     disease_synonyms : path, optional
-        Your own table of ``synonym, disease``, applied before the ontology.
+        Your own table of ``synonym, disease``, applied before any ontology.
     species : str, default="human"
         The rows to keep where there is a species column, or "all".
     lncrna_column, disease_column : str, optional
-        The headers to use in `associations`, where they are unusual or ambiguous.
+        The headers to use in `associations`, where they are unusual or ambiguous. For a file
+        without a header, the columns' numbers, from 1.
+    label_column : str, optional
+        The header of the column that says which rows are links, or "none" if all are.
+    encoding : str, optional
+        The encoding of those text files that are not Unicode. By default Windows-1252.
+    names_as_typed : bool, default=False
+        Use no built-in vocabulary or hierarchy. Only case and punctuation fold, and only the
+        aliases and ontology that you give apply.
 
     Returns
     -------
@@ -78,40 +98,57 @@ def read_dataset(
         If a file cannot be read without guessing. The message names the file and the cause.
     """
     log = ReadLog()
-    headers = {"lncrna": lncrna_column, "disease": disease_column}
-    reports = _read_files(associations, species, {k: v for k, v in headers.items() if v}, log)
-
-    resolvers = {side: Resolver(side) for side in SIDES}
-    if gene_aliases is not None:
-        genes = side_tables.read_gene_aliases(File(gene_aliases, log), log)
-        resolvers["lncrna"].vocabularies.append(genes)
-    if disease_synonyms is not None:
-        synonyms = side_tables.read_disease_synonyms(File(disease_synonyms, log), log)
-        resolvers["disease"].vocabularies.append(synonyms)
-
-    readers: dict[str, tuple[Any, ...]] = {
-        "lncrnas": (lncrnas, side_tables.read_names, "lncrna"),
-        "diseases": (diseases, side_tables.read_names, "disease"),
-        "disease_similarity": (disease_similarity, side_tables.read_similarity),
-        "lncrna_similarity": (lncrna_similarity, side_tables.read_similarity),
-        "lncrna_sequences": (lncrna_sequences, side_tables.read_sequences),
-        "lncrna_mirna": (lncrna_mirna, side_tables.read_mirna_links, "lncrna"),
-        "mirna_disease": (mirna_disease, side_tables.read_mirna_links, "disease"),
-    }
+    open_file = partial(File, log=log, encoding=encoding)
     tables: dict[str, tuple[str, pd.DataFrame]] = {}
-    for name, (path, read, *side) in readers.items():
+
+    def add(
+        name: str, path: FilePath | None, read: Callable[..., pd.DataFrame], *args: object
+    ) -> None:
         if path is not None:
-            file = File(path, log)
-            tables[name] = file.name, read(file, *side, log)
+            file = open_file(path)
+            tables[name] = file.name, read(file, *args)
+
+    add("lncrnas", lncrnas, _tables.read_names, "lncrna")
+    add("diseases", diseases, _tables.read_names, "disease")
+    lists: dict[str, list[str]] = {
+        side: tables[f"{side}s"][1][side].tolist() for side in SIDES if f"{side}s" in tables
+    }
+    given = {"lncrna": lncrna_column, "disease": disease_column, "label": label_column}
+    options = LinkOptions(species, {role: str(v) for role, v in given.items() if v}, lists)
+    reports = _read_files(associations, open_file, options)
+    add("disease_similarity", disease_similarity, _tables.read_similarity, "disease", lists)
+    add("lncrna_similarity", lncrna_similarity, _tables.read_similarity, "lncrna", lists)
+    add("lncrna_sequences", lncrna_sequences, _tables.read_sequences)
+    add("lncrna_mirna", lncrna_mirna, _tables.read_mirna_links, "lncrna", options)
+    add("mirna_disease", mirna_disease, _tables.read_mirna_links, "disease", options)
+    for role, header in options.columns.items():
+        if role not in options.found and header.casefold() != "none":
+            raise ValueError(
+                f"No file has the {role} column {header!r}. {' '.join(log.headlines())}"
+            )
+
+    key = fold if names_as_typed else gene_key
+    aliases = [_tables.read_gene_aliases(open_file(gene_aliases), key)] if gene_aliases else []
+    synonyms = (
+        _tables.read_disease_synonyms(open_file(disease_synonyms)) if disease_synonyms else None
+    )
+    ontology, lexicon = None, None
     if disease_hierarchy is not None:
-        file = File(disease_hierarchy, log)
-        named = [reports["disease"], *([tables["diseases"][1]["disease"]] if diseases else [])]
-        edges = _edges(read_hierarchy(file, log), pd.concat(named), resolvers["disease"])
+        file = open_file(disease_hierarchy)
+        named = [*reports["disease"].unique(), *lists.get("disease", ())]
+        identity = _diseases(synonyms, None, None, names_as_typed).identity
+        edges, ontology, lexicon = _read_hierarchy(file, named, identity)
         tables["disease_hierarchy"] = file.name, edges
+    resolvers: dict[Side, Resolver] = {
+        "lncrna": Resolver("lncrna", aliases) if names_as_typed else GeneResolver(aliases),
+        "disease": _diseases(synonyms, ontology, lexicon, names_as_typed),
+    }
     return merge_tables(reports, tables, resolvers, log)
 
 
-def read_reports(paths: Paths, data: Dataset, *, species: str = "human") -> pd.DataFrame:
+def read_reports(
+    paths: Paths, data: Dataset, *, species: str = "human", encoding: str | None = None
+) -> pd.DataFrame:
     """Read other databases under the names of `data`, to check candidates against.
 
     Parameters
@@ -120,60 +157,68 @@ def read_reports(paths: Paths, data: Dataset, *, species: str = "human") -> pd.D
         Files such as `read_dataset` takes for `associations`.
     data : Dataset
         Its aliases and synonyms are applied, and its log gets the account of the reading.
-    species : str, default="human"
+    species, encoding
         As in `read_dataset`.
 
     Returns
     -------
     DataFrame
-        One row a report, with the columns ``lncrna, disease, source, pmid, year``. Reports on
-        nodes that `data` does not know are left out.
+        One row a report, with the columns ``lncrna, disease, source, pmid, year``. A name that
+        `data` does not know stays as typed, since it may be a subtype or a twin of one it knows.
     """
-    reports = _read_files(paths, species, {}, data.log)
-    reports = reports[reports["linked"]]
+    open_file = partial(File, log=data.log, encoding=encoding)
+    reports = _read_files(paths, open_file, LinkOptions(species))
+    reports, shared = reports[reports["linked"]], False
     for side in SIDES:
         nodes = data.match(side, reports[side].unique())
         lacking = reports[~reports[side].isin(nodes)].drop_duplicates(["source", side])
         for source, rows in lacking.groupby("source"):
             entries = ((name, "not in the data") for name in rows[side])
             data.log.record(source, "unmatched", f"{side} names of this check", entries)
-        reports = reports.assign(**{side: reports[side].map(nodes)}).dropna(subset=side)
+        reports = reports.assign(**{side: reports[side].map(nodes).fillna(reports[side])})
+        shared |= bool(nodes)
+    if not shared:
+        raise ValueError("The files to check against share no lncRNA or disease with the data.")
     if data.evidence is None or data.evidence.reindex(columns=["pmid"])["pmid"].isna().all():
-        data.log.note("check", "the links cite no papers, so a confirmation may not be independent")
-    if reports.empty:
-        raise ValueError("The files to check against share no lncRNA and disease with the data.")
+        text = "the links cite no papers, so a confirmation may not be independent"
+        data.log.note("check", text, len(data.associations))
     return reports[["lncrna", "disease", "source", "pmid", "year"]].reset_index(drop=True)
 
 
 def _read_files(
-    paths: Paths, species: str, chosen: Mapping[str, str], log: ReadLog
+    paths: Paths, open_file: Callable[[FilePath], File], options: LinkOptions
 ) -> pd.DataFrame:
     paths = [paths] if isinstance(paths, str | PathLike) else paths
     if not len(paths):
         raise ValueError("No file of associations was given.")
-    files = [File(path, log) for path in paths]
-    sheets = [sheet for file in files for sheet in file.sheets()] if chosen else []
-    tops = [sheet.cells.head(HEADER_ROWS).to_numpy().ravel() for sheet in sheets]
-    for side, header in chosen.items():
-        if not any(header_key(cell) == header_key(header) for top in tops for cell in top):
-            seen = quote(filter(None, tops[0]), 10)
-            raise ValueError(
-                f"No file has the {side} column {header!r}; the first cells are {seen}."
-            )
-    tables = [read_associations(file, species, chosen, log) for file in files]
-    reports = pd.concat([table.astype({"pmid": object}) for table in tables], ignore_index=True)
+    tables = [_tables.read_links(open_file(path), SIDES, options) for path in paths]
+    reports = pd.concat(tables, ignore_index=True).astype({"linked": bool})
     check_limit("The input", len(reports), "rows")
     if not reports["linked"].any():
-        raise ValueError(f"There are no links in {quote(file.name for file in files)}.")
-    return reports.astype({"linked": bool})
+        raise ValueError(f"There are no links in {quote(Path(path).name for path in paths)}.")
+    return reports
 
 
-def _edges(
-    hierarchy: Ontology | pd.DataFrame, diseases: pd.Series, resolver: Resolver
-) -> pd.DataFrame:
-    if isinstance(hierarchy, Ontology):
-        resolver.vocabularies.append(hierarchy.vocabulary)
-        return hierarchy.edges
-    if "tree_number" in hierarchy:
-        return mesh_edges(hierarchy, diseases.unique(), resolver.identity)
-    return hierarchy
+def _read_hierarchy(
+    file: File, diseases: list[str], identity: Callable[[str], str]
+) -> tuple[pd.DataFrame, Vocabulary | None, Lexicon]:
+    found = _tables.read_hierarchy(file)
+    if isinstance(found, Ontology):
+        edges, vocabulary, synonyms = found.edges, found.vocabulary, found.synonyms
+    else:
+        edges = _tables.mesh_edges(found, diseases, identity) if "tree_number" in found else found
+        vocabulary, synonyms = None, []
+    pairs = edges[["child", "parent"]].to_numpy()
+    labels = [(term, term) for term in np.unique(pairs)]
+    return edges, vocabulary, Lexicon(pairs.tolist(), [*labels, *synonyms])
+
+
+def _diseases(
+    synonyms: Vocabulary | None,
+    ontology: Vocabulary | None,
+    lexicon: Lexicon | None,
+    as_typed: bool,
+) -> Resolver:
+    if as_typed:
+        return Resolver("disease", [v for v in (synonyms, ontology) if v])
+    return DiseaseResolver(synonyms, ontology, lexicon)

@@ -8,7 +8,7 @@ import pandas as pd
 from lightgbm import LGBMClassifier
 from threadpoolctl import threadpool_limits
 
-from sklnc._utils import Array, Seed, check_count
+from sklnc._utils import SIDES, Array, Seed, check_count
 from sklnc.estimators._pair import PairClassifier
 from sklnc.estimators._router import QueryRouter
 from sklnc.graph import Graph, Mask, Pairs, PastMask, SideInfo
@@ -102,14 +102,19 @@ class GraphBoostClassifier(PairClassifier):
         self, pairs: Pairs, y: Array, random: np.random.RandomState
     ) -> Iterator[tuple[Array, Mask]]:
         graph, rows, cols = self.features_.graph_.locate(pairs)
-        rounds = list(super()._rounds(pairs, y, random))
         history = list(self._past_years(graph, rows, cols))
-        if sum(y[kept].sum() for kept, _ in history) >= _MIN_DISCOVERIES:
-            # History speaks for pairs of linked nodes, and the random masks for all the others.
-            rounds = [(_left_unlinked(mask, graph, rows, cols), mask) for _, mask in rounds]
-            rounds += history
-            if isinstance(self.classifier_, QueryRouter):
-                self.classifier_.set_params(forecast=True)
+        usable = (graph.links[rows, cols] > 0) == y  # not the links that a screen was cut down by
+        forecast = sum(int(y[kept] @ usable[kept]) for kept, _ in history) >= _MIN_DISCOVERIES
+        if isinstance(self.classifier_, QueryRouter):
+            self.classifier_.set_params(forecast=forecast)
+        # History speaks for pairs of linked nodes, and the random masks for all the others.
+        rounds = [
+            (_fair_rows(mask, graph, rows, cols, only_new=forecast), mask)
+            for _, mask in super()._rounds(pairs, y, random)
+        ]
+        rounds = [(kept[usable[kept]], mask) for kept, mask in rounds + history * forecast]
+        if len(np.unique(np.concatenate([y[kept] for kept, _ in rounds]))) < 2:  # a few links
+            rounds = [(np.arange(len(y)), mask) for _, mask in rounds]
         for kept, mask in rounds:
             if len(kept) > _MAX_ROWS_PER_MASK:
                 kept = np.sort(random.choice(kept, _MAX_ROWS_PER_MASK, replace=False))
@@ -131,7 +136,16 @@ def _both_linked(graph: Graph, rows: Array, cols: Array) -> Array:
     return (graph.degrees("lncrna")[rows] > 0) & (graph.degrees("disease")[cols] > 0)
 
 
-def _left_unlinked(mask: Mask, graph: Graph, rows: Array, cols: Array) -> Array:
-    """Index the pairs that the mask leaves with a node without links."""
-    parts = mask.split(graph, rows, cols)
-    return np.concatenate([p[~_both_linked(masked, rows[p], cols[p])] for p, masked in parts])
+def _fair_rows(mask: Mask, graph: Graph, rows: Array, cols: Array, only_new: bool) -> Array:
+    """Index the pairs each of whose nodes the mask leaves with a link, or hides whole.
+
+    A data set lists a node because it has a link. If a mask happens to take its last one, that
+    link is sure to be among the masked rows, which would teach that having no link predicts one.
+    """
+    kept = []
+    for part, masked in mask.split(graph, rows, cols):
+        ends = list(zip(SIDES, (rows[part], cols[part]), strict=True))
+        new = np.array([~masked.nodes(side).observed[at] for side, at in ends])
+        linked = np.array([masked.degrees(side)[at] > 0 for side, at in ends])
+        kept.append(part[(new | linked).all(axis=0) & (new.any(axis=0) | (not only_new))])
+    return np.concatenate(kept)

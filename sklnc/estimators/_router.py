@@ -1,11 +1,11 @@
 """GraphBoost's default classifier: one model for each kind of query."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, logit, logsumexp
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from sklnc._utils import Array
@@ -13,11 +13,10 @@ from sklnc.estimators._logistic import MonotoneLogistic
 from sklnc.metrics import positive_scores
 
 # The leading columns of GraphScores.
-_NEW, _UNLINKED, _ATTENTION = 0, 2, 4
-# Kinds 1 to 3 are a new lncRNA, a new disease, and both.
-_KNOWN, _BOTH, _FORECAST = 0, 3, 4
-# The say that the model for new nodes has on a pair with one known node without links.
-_COLD_SHARE = 0.4
+_UNLINKED, _ATTENTION, _DISEASE_DEGREE = 2, 4, 5
+_LINKED, _NEW_LNCRNA, _NEW_DISEASE, _BOTH_NEW = range(4)
+# The share of linked pairs that lie under the floor, and of the others that press against it.
+_UNDER, _PRESSING = 0.1, 0.05
 _MAX_ATTENTION_SHARE = 0.8
 
 
@@ -44,21 +43,25 @@ class _Blend:
 class QueryRouter(ClassifierMixin, BaseEstimator):
     """Send each row of `GraphScores` to a model for its kind of query.
 
-    A new lncRNA, a new disease, and both, each get a `MonotoneLogistic`. Two known nodes get the
-    mean log-odds of one more and of `trees`. A known node without links may be either rarely
-    linked or merely unstudied, so for its pairs the model for new nodes has a say too.
+    An lncRNA without links, a disease without links, and both, each get a `MonotoneLogistic`. Two
+    linked nodes get the mean log-odds of one more and of `trees`.
+
+    The first three learn from nodes that are hidden whole, which are as well studied as any. They
+    can order the nodes without links, but not say how these compare with the rest. So a disease
+    without links gets the level to which the linked model extrapolates. And each disease has a
+    floor, near its lowest scores: linked lncRNAs lie above it, and all others below.
 
     Parameters
     ----------
     trees : classifier
-        For pairs of known nodes.
+        For pairs of linked nodes.
     penalties : four floats
-        The linear models' penalties: for known nodes, a new lncRNA, a new disease, and both. The
+        The linear models' penalties: for linked nodes, a new lncRNA, a new disease, and both. The
         fewer independent examples a kind has, the larger.
     forecast : bool
-        Whether the rows of two linked nodes look from one year to the next. They then get their
-        own model, which gives ``attention`` alone the share of the log-odds (up to 0.8) that it
-        explains of the deviance. Whatever else fits past years is a poor guide to the next.
+        Whether the rows of two linked nodes look from one year to the next. Their model then
+        gives ``attention`` alone the share of the log-odds (up to 0.8) that it explains of the
+        deviance. Whatever else fits past years is a poor guide to the next.
     """
 
     def __init__(
@@ -70,47 +73,52 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Array, y: Array) -> Self:
         """Fit the model of each kind on its rows."""
-        kinds, self.models_ = self._kinds(X), []
-        for kind in range(4 + self.forecast):
+        kinds, self.models_, self.offsets_ = _kinds(X), [], np.zeros(4)
+        for kind, penalty in enumerate(self.penalties):
             rows = kinds == kind
             if len(np.unique(y[rows])) < 2:  # this kind was not held out, or the data is tiny
                 rows = np.ones(len(y), dtype=bool)
-            features, labels, penalty = X[rows], y[rows], self.penalties[kind % 4]
+            features, labels = X[rows], y[rows]
             model = _Blend(MonotoneLogistic(penalty).fit(features, labels))
-            if kind in (_KNOWN, _FORECAST):
-                model.trees = clone(self.trees).fit(features, labels)
-            if kind == _FORECAST:
-                model.attention = MonotoneLogistic(penalty).fit(features[:, [_ATTENTION]], labels)
             self.models_.append(model)
-        # How much likelier a link is for a known node without links than for a new node.
-        self.offsets_ = np.zeros(4)
-        for kind, rows in self._unlinked(X, kinds):
-            known, new = (self.models_[k].log_odds(X[rows]) for k in (_KNOWN, kind))
-            self.offsets_[kind] = logsumexp(known) - logsumexp(new)
+            if kind == _LINKED:
+                model.trees = clone(self.trees).fit(features, labels)
+                if self.forecast:
+                    attention = features[:, [_ATTENTION]]
+                    model.attention = MonotoneLogistic(penalty).fit(attention, labels)
+                log_odds = model.log_odds(features)
+                self.floor_ = _lower_edge(features[:, _DISEASE_DEGREE], log_odds)
+            elif kind == _NEW_DISEASE:
+                gaps = self.models_[_LINKED].log_odds(features) - model.log_odds(features)
+                self.offsets_[kind] = gaps.mean()
+            else:
+                gaps = self._floor(features) - model.log_odds(features)
+                self.offsets_[kind] = np.quantile(gaps, _PRESSING)
         self.classes_ = np.array([0, 1])
         return self
 
     def predict_proba(self, X: Array) -> Array:
         """Score rows."""
-        kinds, log_odds = self._kinds(X), np.empty(len(X))
+        kinds, log_odds = _kinds(X), np.empty(len(X))
         for kind in np.flatnonzero(np.bincount(kinds)).tolist():
             rows = kinds == kind
             own = X if rows.all() else X.T.compress(rows, axis=1).T
-            log_odds[rows] = self.models_[kind].log_odds(own)
-        for kind, rows in self._unlinked(X, kinds):
-            as_new = self.models_[kind].log_odds(X[rows]) + self.offsets_[kind]
-            log_odds[rows] += (1 if kind == _BOTH else _COLD_SHARE) * (as_new - log_odds[rows])
+            log_odds[rows] = self.models_[kind].log_odds(own) + self.offsets_[kind]
+        # A smooth maximum or minimum with the floor, which keeps the order on either side of it.
+        sign = 1 - 2 * X[:, _UNLINKED]
+        log_odds = sign * np.logaddexp(sign * log_odds, sign * self._floor(X))
         return np.column_stack([expit(-log_odds), expit(log_odds)])
 
-    def _kinds(self, X: Array) -> Array:
-        return np.where(self.forecast & (_flags(X, _UNLINKED) == 0), _FORECAST, _flags(X, _NEW))
-
-    def _unlinked(self, X: Array, kinds: Array) -> Iterator[tuple[int, Array]]:
-        """Group the rows of known nodes without links by the kind of new node they resemble."""
-        resembles = _flags(X, _UNLINKED) * (kinds == _KNOWN)
-        return ((kind, rows) for kind in (1, 2, 3) if (rows := resembles == kind).any())
+    def _floor(self, X: Array) -> Array:
+        slope, intercept = self.floor_
+        return slope * X[:, _DISEASE_DEGREE].astype(float) + intercept
 
 
-def _flags(X: Array, column: int) -> Array:
-    """Read the lncRNA's flag and the disease's as one number from 0 to 3."""
-    return (X[:, column] + 2 * X[:, column + 1]).astype(int)
+def _kinds(X: Array) -> Array:
+    return (X[:, _UNLINKED] + 2 * X[:, _UNLINKED + 1]).astype(int)
+
+
+def _lower_edge(x: Array, y: Array) -> tuple[float, float]:
+    """Return the slope and intercept of a line that does not fall, and has few points under it."""
+    slope = max(float((x - x.mean()) @ y / max(len(x) * x.var(), 1e-6)), 0)
+    return slope, float(np.quantile(y - slope * x, _UNDER))

@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from sklnc._utils import SIDES, Array, Side, check_count
+from sklnc._utils import SIDES, Array, Side, check_count, other_side
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline
 from sklnc.evaluation._models import name_models
-from sklnc.graph import check_pairs, first_years
+from sklnc.graph import Pairs, check_pairs, first_years, sort_names
 from sklnc.metrics import per_disease_scores, pooled_aupr
 from sklnc.model_selection import HierarchyKFold, PairKFold
-from sklnc.ranking import score_candidates
+from sklnc.ranking import score_pairs
 
 _CHECKED_PAIRS = 2_000_000
 _MIN_LATER_LINKS = 30
+_OWN_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,11 @@ class ListCheck:
     year : int or None
         The last training year. None if links were hidden at random.
     lists : DataFrame
-        One row a list with a hidden link to find, with the columns ``length, hidden, model_hits,
-        popularity_hits, model_aupr, popularity_aupr``. Tied scores share a hit.
+        One row a list, with the columns ``known`` (its links when it was made), ``length, hidden,
+        model_hits, popularity_hits, model_aupr, popularity_aupr``. Tied scores share a hit. What
+        is known and what is a hit follow `Dataset.covers`.
     model_aupr, popularity_aupr : float
-        Average precision, pooled over the candidates of those lists.
+        Average precision, pooled over the candidates of the lists with a link to find.
     """
 
     side: Side
@@ -55,6 +57,7 @@ def backtest(
 
     The model sees the reports up to that year, and the nodes that had a link by then. Links
     without a date are neither trained on nor counted. Side tables are used as they are today.
+    A link that was known under another name, such as a subtype, is no candidate and no discovery.
 
     Parameters
     ----------
@@ -85,7 +88,7 @@ def backtest(
         rows.append(
             {
                 "year": year,
-                "diseases": len(check.lists),
+                "diseases": int((check.lists["hidden"] > 0).sum()),
                 "later_links": int(totals["hidden"]),
                 "hits": totals["model_hits"],
                 "popularity_hits": totals["popularity_hits"],
@@ -171,11 +174,8 @@ def _years_found(data: Dataset) -> pd.Series:
 def _check_year(
     model: Any, data: Dataset, year: int, side: Side, top: int, include: list[str] | None
 ) -> ListCheck | None:
-    past = data.until(year)
     later = _years_found(data).to_numpy() > year
-    for end in SIDES:
-        later &= data.associations[end].isin(past.associations[end]).to_numpy()
-    return _check(model, data, past, later, year, side, top, include)
+    return _check(model, data, data.until(year), later, year, side, top, include)
 
 
 def _check(
@@ -189,39 +189,58 @@ def _check(
     include: list[str] | None,
 ) -> ListCheck | None:
     """Fit on `past`, and look for the `hidden` links of `data`. `include` None checks all lists."""
-    top, queries = check_count("top", top), data.associations.loc[hidden, side].unique().tolist()
-    if not queries:
+    top, other = check_count("top", top), other_side(side)
+    if not hidden.any():
         return None
+    queries = sort_names([*past.associations[side], *past.match(side, include or ()).values()])
+    # A node without a link in the past is in the data because of one to come, so it is no test.
+    linked, choices = past.associations[other].unique(), past.nodes(other)
+    offered = choices.isin(linked) | ~choices.isin(data.associations[other])
+    names = queries.tolist()
+    known, ever = (past.known_for(side, names, d.associations)[:, offered] for d in (past, data))
+    found = past.known_for(side, names, data.associations[hidden], broader=False)[:, offered]
+    found = (found > known).multiply(choices[offered].isin(linked)).tocsr()
+    found.eliminate_zeros()
+    # What is reported without a date, or only for a broader disease, is no hit and no miss.
+    gone = ever > found
+    lists = pd.DataFrame({"known": past.count_links(side, names)}, queries)
+    lists["length"] = np.minimum(offered.sum() - gone.sum(axis=1), top)
+    lists["hidden"] = found.sum(axis=1)
+    # A name whose links are mostly those of its subtypes or twins would repeat their lists.
+    own = past.associations[side].value_counts().reindex(queries, fill_value=0)
+    wanted = (own >= _OWN_SHARE * lists["known"]) | queries.isin(include or ())
+    lists = lists[wanted & (lists["known"] > 0) & (lists["length"] > 0)]
     if include is not None:
-        length = len(past.lncrnas if side == "disease" else past.diseases)
-        shuffled = np.random.default_rng(0).permutation(queries).tolist()
-        shuffled.sort(key=lambda name: name not in include)
-        queries = shuffled[: max(20, _CHECKED_PAIRS // length)]
+        lists = _sample(lists, include, max(20, _CHECKED_PAIRS // len(choices)))
+    if not len(scored := lists.index[lists["hidden"] > 0]):
+        return None
+
     # The model's own copy of the side information lists the nodes that the future will study.
     model = clone(model)
     stale = [name for name, value in model.get_params().items() if value is data.side_info]
     model.set_params(**dict.fromkeys(stale, past.side_info))
     X, y = past.training_pairs()
     models = {"model": model.fit(X, y), "popularity": DegreeBaseline().fit(X, y)}
-
-    lists: dict[str, pd.Series] = {}
-    pooled = {}
+    at = queries.get_indexer(scored)
+    query, choice = np.nonzero(~gone[at].toarray())
+    ends = {side: (scored, query), other: (choices[offered], choice)}
+    pairs = Pairs(ends["lncrna"][0], ends["disease"][0], ends["lncrna"][1], ends["disease"][1])
+    labels, pooled = found[at].toarray()[query, choice], {}
+    if labels.all():
+        return None
     for name, fitted in models.items():
-        table = score_candidates(fitted, past, side, queries)
-        linked, found = (
-            _among(table, links) for links in (data.associations, data.associations[hidden])
-        )
-        table, found = table[found | ~linked], found[found | ~linked]
-        if not found.any() or found.all():
-            return None
-        scores = per_disease_scores(found, table["score"], table[side], [top])
-        lists |= {"length": scores["n_pairs"].clip(upper=top), "hidden": scores["n_links"]}
-        lists[f"{name}_hits"] = scores[f"recall_at_{top}"] * scores["n_links"]
-        lists[f"{name}_aupr"] = scores["aupr"]
-        pooled[name] = pooled_aupr(found, table["score"])
-    by_list = pd.DataFrame(lists).rename_axis(side)
-    return (
-        ListCheck(side, top, year, by_list, pooled["model"], pooled["popularity"])
-        if len(by_list)
-        else None
-    )
+        scores = score_pairs(fitted, pairs)
+        table = per_disease_scores(labels, scores, pairs.to_frame()[side], [top])
+        table = table.reindex(lists.index)
+        # The recall is blank where the list holds every candidate, or has nothing to find.
+        lists[f"{name}_hits"] = table[f"recall_at_{top}"].fillna(1) * lists["hidden"]
+        lists[f"{name}_aupr"] = table["aupr"]
+        pooled[name] = pooled_aupr(labels, scores)
+    return ListCheck(side, top, year, lists.rename_axis(side), *pooled.values())
+
+
+def _sample(lists: pd.DataFrame, include: list[str], n_scored: int) -> pd.DataFrame:
+    """Draw lists, those of `include` first, until so many have a link to find."""
+    drawn = lists.sample(frac=1, random_state=0)
+    drawn = drawn.iloc[np.argsort(~drawn.index.isin(include), kind="stable")]
+    return lists[lists.index.isin(drawn.index[(drawn["hidden"] > 0).cumsum() <= n_scored])]

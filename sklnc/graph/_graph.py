@@ -160,10 +160,22 @@ class Graph:
             diseases=replace(self.diseases, observed=self.diseases.observed & ~diseases),
         )
 
+    def without_screens(self) -> "Graph":
+        """Cut down a paper that lists far more links than others do, to its best-studied genes.
+
+        The rest of such a screen says which paper was curated, not which disease is involved.
+        """
+        if self.reports is None:
+            return self
+        surplus = self.reports.surplus(self.degrees("lncrna")[self.reports.rows])
+        return self._of_reports(self.reports.take(~surplus)) if surplus.any() else self
+
     def until(self, year: float) -> "Graph":
         """Return the graph as it stood at the end of `year`. Undated reports stay."""
         assert self.reports is not None
-        reports = self.reports.take(~(self.reports.years > year))
+        return self._of_reports(self.reports.take(~(self.reports.years > year)))
+
+    def _of_reports(self, reports: Reports) -> "Graph":
         links = binary_matrix(reports.rows, reports.cols, self.links.shape)
         return replace(self, links=links, reports=reports)
 

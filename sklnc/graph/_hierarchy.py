@@ -10,6 +10,15 @@ from sklnc.graph._pairs import sort_names
 from sklnc.graph.linalg import binary_matrix, dense, expand_rows, reciprocal
 
 
+def on_cycles(edges: pd.DataFrame) -> Array:
+    """Mark the rows of ``child, parent`` that lie on a cycle."""
+    codes, terms = pd.factorize(edges[["child", "parent"]].to_numpy().ravel())
+    children, parents = codes.reshape(-1, 2).T
+    matrix = binary_matrix(children, parents, (len(terms),) * 2)
+    _, component = connected_components(matrix, connection="strong")
+    return component[children] == component[parents]
+
+
 class Hierarchy:
     """Terms and their parents. Terms need not be diseases of the data set.
 
@@ -28,10 +37,8 @@ class Hierarchy:
         self.terms = sort_names([*edges["child"], *edges["parent"]])
         children, parents = (self.terms.get_indexer(edges[end]) for end in ("child", "parent"))
         self._parents = binary_matrix(children, parents, (len(self.terms),) * 2)
-        _, component = connected_components(self._parents, connection="strong")
-        cyclic = (np.bincount(component)[component] > 1) | (self._parents.diagonal() > 0)
-        if cyclic.any():
-            names = quote(self.terms[cyclic])
+        if (cyclic := on_cycles(edges)).any():
+            names = quote(self.terms[np.unique(children[cyclic])])
             raise ValueError(f"The disease hierarchy has a cycle through {names}.")
 
     def ancestry(self, names: pd.Index, decay: float | Array = 1.0) -> sparse.csr_array:
@@ -70,10 +77,10 @@ class Hierarchy:
         select = self._selector(names)
         return (select @ self._parents @ select.T).tocsr()
 
-    def ancestors(self, names: pd.Index) -> sparse.csr_array:
-        """Mark, among `names`, each row's ancestors at any distance, without itself."""
-        select = self._selector(names)
-        return ((self.ancestry(names) - select) @ select.T).tocsr().astype(np.float32)
+    def ancestors(self, names: pd.Index, among: pd.Index | None = None) -> sparse.csr_array:
+        """Mark each name's ancestors at any distance, without itself, `among` some or the same."""
+        above = self.ancestry(names) - self._selector(names)
+        return (above @ self._selector(names if among is None else among).T).astype(np.float32)
 
     def _selector(self, names: pd.Index) -> sparse.csr_array:
         terms = self.terms.get_indexer(names)

@@ -9,6 +9,8 @@ from scipy import sparse
 
 from sklnc._utils import Array, quote
 
+_MAX_PAPER_SIZE = 30
+
 
 def _check_evidence(evidence: Any) -> pd.DataFrame:
     if not isinstance(evidence, pd.DataFrame) or not {"lncrna", "disease"} <= set(evidence):
@@ -64,12 +66,24 @@ class Reports:
     @property
     def present(self) -> float:
         """The year that the literature has reached, but for a few outliers; NaN if undated."""
-        years = self.years[~np.isnan(self.years)]
+        years = self.years[np.unique(self.papers, return_index=True)[1]]
+        years = years[~np.isnan(years)]
         return float(np.quantile(years, 0.95, method="higher")) if len(years) else np.nan
 
     def take(self, keep: Array) -> "Reports":
         """Select some of the reports."""
         return Reports(self.rows[keep], self.cols[keep], self.papers[keep], self.years[keep])
+
+    def surplus(self, priority: Array) -> Array:
+        """Mark the reports by which a paper exceeds thirty times the size of a typical paper.
+
+        Those of the highest `priority` stay.
+        """
+        sizes = np.bincount(self.papers)
+        order = np.lexsort((-priority, self.papers))
+        place = np.empty(len(order), dtype=int)
+        place[order] = np.arange(len(order)) - (np.cumsum(sizes) - sizes)[self.papers[order]]
+        return place >= _MAX_PAPER_SIZE * np.quantile(sizes[sizes > 0], 0.5, method="lower")
 
     def weights(self, shape: tuple[int, int], decay: float) -> sparse.csr_array:
         """Sum ``decay ** age / reports in its paper`` over the reports of each link.

@@ -68,6 +68,11 @@ def _similarity(value: Any, what: str) -> pd.DataFrame:
     ):
         if faulty.any(axis=None):
             raise ValueError(f"{what} has {fault} for {quote(rows[faulty.any(axis=1)])}.")
+    if not matrix.to_numpy().diagonal().any() and 2 * (numbers > 0).sum() >= numbers.size > 1:
+        raise ValueError(
+            f"{what} is 0 from each name to itself, so it seems to hold distances. Give 1 minus "
+            "the distance or, if these are similarities, put 1 on the diagonal."
+        )
     return matrix
 
 

@@ -1,10 +1,12 @@
 """Checking candidates against other databases."""
 
+import numpy as np
 import pandas as pd
 
 from sklnc._utils import SIDES
 from sklnc.datasets import Dataset
-from sklnc.graph import sort_names
+from sklnc.estimators import DegreeBaseline
+from sklnc.ranking._rank import query_of, rank_candidates
 
 
 def confirm_candidates(
@@ -12,8 +14,9 @@ def confirm_candidates(
 ) -> pd.DataFrame:
     """Mark the candidates that another database reports independently.
 
-    A report on a subtype of the disease counts. One that cites a paper in `data` does not, since
-    databases copy the same literature.
+    A report counts if it would have made the candidate known (see `Dataset.covers`), as one on a
+    subtype does. One that cites a paper in `data` does not, since databases copy the same
+    literature.
 
     Parameters
     ----------
@@ -27,34 +30,85 @@ def confirm_candidates(
     Returns
     -------
     DataFrame
-        `candidates` with the columns ``confirmed``, ``confirmed_by``, and ``not_independent``
-        for the reports that were not counted.
+        `candidates` with the columns ``confirmed``, ``confirmed_by``, ``not_independent`` for the
+        reports that were not counted, ``confirmed_as`` for the diseases that the others name, and
+        ``check``: "confirmed", "not independent", "not reported" or, if the other databases have
+        nothing on the disease, "not covered".
     """
-    reports = reports[reports["lncrna"].isin(candidates["lncrna"])]
-    if (hierarchy := data.side_info.hierarchy) is not None:
-        names = sort_names([*reports["disease"], *candidates["disease"].unique()])
-        subtype, ancestor = hierarchy.ancestors(names).nonzero()
-        broader = pd.DataFrame({"disease": names[subtype], "broader": names[ancestor]})
-        lifted = (
-            reports.merge(broader).drop(columns="disease").rename(columns={"broader": "disease"})
+    covered = {}
+    reports = reports.rename(columns={side: f"reported_{side}" for side in SIDES})
+    for side in SIDES[::-1]:
+        own, asked = (
+            np.asarray(c.unique()) for c in (reports[f"reported_{side}"], candidates[side])
         )
-        reports = pd.concat([reports, lifted], ignore_index=True)
+        i, j = data.covers(side, own.tolist(), asked.tolist()).nonzero()
+        covered[side] = candidates[side].isin(asked[j])
+        reports = reports.merge(pd.DataFrame({f"reported_{side}": own[i], side: asked[j]}))
     trained_on = () if data.evidence is None else data.evidence.get("pmid", pd.Series()).dropna()
-    reused = reports["pmid"].astype(str).isin(set(map(str, trained_on)))
-    citations = [
+    reused = reports["pmid"].astype(str).isin(set(map(str, trained_on))) & reports["pmid"].notna()
+    reports["citation"] = [
         f"{source} ({'no paper cited' if pd.isna(pmid) else f'PMID {pmid}'})"
         for source, pmid in zip(reports["source"], reports["pmid"], strict=True)
     ]
-    reports = reports.assign(citation=citations)
     pairs = pd.MultiIndex.from_frame(candidates[list(SIDES)])
 
-    def cite(rows: pd.DataFrame) -> list[str]:
-        texts = rows.groupby(list(SIDES))["citation"].agg(lambda c: "; ".join(sorted(set(c))))
-        return [text if isinstance(text, str) else "" for text in texts.reindex(pairs)]
+    def join(rows: pd.DataFrame, column: str) -> pd.Series:
+        rows = rows.merge(candidates[list(SIDES)].astype(object))
+        texts = rows.groupby(list(SIDES))[column].agg(lambda c: "; ".join(sorted(set(c))))
+        return pd.Series(
+            texts.astype(object).reindex(pairs, fill_value="").tolist(), candidates.index, dtype=str
+        )
 
-    confirmed_by = cite(reports[~reused])
+    new, old = join(reports[~reused], "citation"), join(reports[reused], "citation")
+    outcomes = {
+        "confirmed": new != "",
+        "not independent": old != "",
+        "not reported": covered["disease"],
+    }
     return candidates.assign(
-        confirmed=[bool(text) for text in confirmed_by],
-        confirmed_by=confirmed_by,
-        not_independent=cite(reports[reused]),
+        confirmed=new != "",
+        confirmed_by=new,
+        not_independent=old,
+        confirmed_as=join(reports[~reused], "reported_disease"),
+        check=np.select(list(outcomes.values()), list(outcomes), "not covered"),
+    )
+
+
+def count_confirmed(candidates: pd.DataFrame, data: Dataset, reports: pd.DataFrame) -> pd.DataFrame:
+    """Count each list's confirmed candidates, beside those of a list by popularity alone.
+
+    Parameters
+    ----------
+    candidates, data, reports
+        See `confirm_candidates`.
+
+    Returns
+    -------
+    DataFrame
+        One row a list, indexed by its side and its query, with the columns ``length, covered,
+        confirmed, not_independent, popularity_confirmed``.
+    """
+    queries = {s: candidates[s][candidates["ranked_for"] == s].unique().tolist() for s in SIDES}
+    degree = DegreeBaseline().fit(data.associations, np.ones(len(data.associations)))
+    top = int(candidates["rank"].max())
+    popular = rank_candidates(
+        degree, data, disease=queries["disease"], lncrna=queries["lncrna"], top=top, reasons=False
+    )
+    ours, theirs = (
+        pd.crosstab(
+            [table["ranked_for"], query_of(table)],
+            confirm_candidates(table, data, reports)["check"],
+        ).reindex(
+            columns=["confirmed", "not independent", "not reported", "not covered"], fill_value=0
+        )
+        for table in (candidates, popular)
+    )
+    return pd.DataFrame(
+        {
+            "length": ours.sum(axis=1),
+            "covered": ours.sum(axis=1) - ours["not covered"],
+            "confirmed": ours["confirmed"],
+            "not_independent": ours["not independent"],
+            "popularity_confirmed": theirs["confirmed"],
+        }
     )

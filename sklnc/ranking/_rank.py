@@ -1,5 +1,6 @@
 """Ranking the pairs that are not yet known."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import gen_batches
 
-from sklnc._utils import Array, Side, check_count, other_side
+from sklnc._utils import Array, Side, check_count, other_side, quote
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
@@ -32,8 +33,8 @@ def rank_candidates(
 ) -> pd.DataFrame:
     """List the best-scoring new lncRNAs for a disease, or new diseases for an lncRNA.
 
-    A known link is never offered, and neither is one known under a subtype of the disease. Only
-    the pairs of the queries are scored. Equal scores are ordered by name.
+    A link that is known under any name is never offered: see `Dataset.covers`. Only the pairs of
+    the queries are scored. Equal scores are ordered by name.
 
     Parameters
     ----------
@@ -42,8 +43,8 @@ def rank_candidates(
     data : Dataset
         The known links, and the nodes to choose from.
     disease, lncrna : str or list of str, optional
-        The queries, in any spelling or alias that `data` knows. Each gets its own list. With
-        neither, every disease does.
+        The queries, as `Dataset.read_queries` takes them. Each gets its own list, or a warning
+        if it has no candidate left. With neither, every disease does.
     top : int, default=20
         The length of each list, unless there are fewer candidates.
     reasons : bool, default=True
@@ -54,10 +55,11 @@ def rank_candidates(
     Returns
     -------
     DataFrame
-        The columns ``disease, lncrna, rank, score, popularity_rank, ranked_for`` and the
-        reasons. `popularity_rank` is the place among the same candidates by number of links
+        The columns ``disease, lncrna, rank, score, popularity_rank, ranked_for``, the reasons, and
+        ``asked_as``. `popularity_rank` is the place among the same candidates by number of links
         alone; equal numbers share the best place. `ranked_for` says which of the two names is the
-        query. The score orders candidates; it is not a probability that the link is true.
+        query, and `asked_as` how that was typed. The score orders candidates; it is not a
+        probability that the link is true.
 
     Examples
     --------
@@ -69,10 +71,11 @@ def rank_candidates(
     [1, 2, 3]
     """
     top = check_count("top", top)
-    queries: dict[Side, list[str]] = {
-        "disease": [] if disease is None else data.find("disease", disease),
-        "lncrna": [] if lncrna is None else data.find("lncrna", lncrna),
+    asked: dict[Side, dict[str, str]] = {
+        "disease": data.read_queries("disease", () if disease is None else disease),
+        "lncrna": data.read_queries("lncrna", () if lncrna is None else lncrna),
     }
+    queries = {side: list(dict.fromkeys(read.values())) for side, read in asked.items()}
     if not any(queries.values()):
         queries["disease"] = data.diseases.tolist()
     graph = data.graph.including(diseases=queries["disease"])
@@ -100,7 +103,26 @@ def rank_candidates(
             "ranked_for": sides,
         }
     )
-    return candidates.join(summarise_reasons(candidates, data)) if reasons else candidates
+    if reasons:
+        candidates = candidates.join(summarise_reasons(candidates, data))
+    return candidates.assign(asked_as=_asked_as(candidates, asked))
+
+
+def query_of(candidates: pd.DataFrame) -> pd.Series:
+    """Return the name that each candidate was listed for."""
+    return candidates["disease"].where(candidates["ranked_for"] == "disease", candidates["lncrna"])
+
+
+def _asked_as(candidates: pd.DataFrame, asked: dict[Side, dict[str, str]]) -> pd.Series:
+    """Say how each row's query was typed, and warn of a query without rows."""
+    typed = pd.Series("", candidates.index, dtype=str)
+    for side, read in asked.items():
+        own = candidates[side][candidates["ranked_for"] == side]
+        spellings = pd.Series(list(read), list(read.values()), dtype=str).groupby(level=0)
+        typed.update(own.map(spellings.agg("; ".join)))
+        if empty := [query for query, name in read.items() if name not in own.unique()]:
+            warnings.warn(f"No candidate for {quote(empty, 50)}: all are known.", stacklevel=3)
+    return typed
 
 
 def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]) -> pd.DataFrame:
@@ -130,16 +152,14 @@ def _lists(
     """Yield each query's candidates, in the order of their names, with their scores."""
     if not names:
         return
-    known = (graph.links + graph.links @ graph.ancestors()).astype(bool)
-    known = known if side == "lncrna" else known.T.tocsr()
+    known = data.known_for(side, names)
     queries = graph.nodes(side).names.get_indexer(names)
-    choices = data.lncrnas if side == "disease" else data.diseases
-    offered = graph.nodes(other_side(side)).names.get_indexer(choices)
+    offered = graph.nodes(other_side(side)).names.get_indexer(data.nodes(other_side(side)))
     for chunk in gen_batches(len(queries), max(1, _PAIRS_PER_CHUNK // len(offered))):
-        query, choice = np.nonzero(~known[queries[chunk]].toarray()[:, offered])
+        query, choice = np.nonzero(~known[chunk].toarray())
         ends = {side: queries[chunk][query], other_side(side): offered[choice]}
         pairs = Pairs(graph.lncrnas.names, graph.diseases.names, ends["lncrna"], ends["disease"])
-        scores = _score(model, pairs)
+        scores = score_pairs(model, pairs)
         for start, stop in pairwise(np.searchsorted(query, range(chunk.stop - chunk.start + 1))):
             yield pairs.take(slice(start, stop)), scores[start:stop]
 
@@ -151,7 +171,8 @@ def _best(scores: Array, top: int) -> Array:
     return contenders[np.argsort(-scores[contenders], kind="stable")[:top]]
 
 
-def _score(model: Any, pairs: Pairs) -> Array:
+def score_pairs(model: Any, pairs: Pairs) -> Array:
+    """Score pairs with any fitted classifier, in chunks of bounded size."""
     if not len(pairs):
         return np.empty(0)
     size = len(pairs) if isinstance(model, PairEstimator) else _PAIRS_PER_PIPELINE_CALL

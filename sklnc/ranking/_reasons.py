@@ -6,10 +6,9 @@ import pandas as pd
 from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.graph import Graph, check_pairs
-from sklnc.graph.linalg import dense, expand_rows, unit_rows
-from sklnc.transformers import NameSimilarity, SemanticSimilarity, SuppliedSimilarity
+from sklnc.graph.linalg import dense, expand_rows, scale, unit_rows
+from sklnc.transformers import SemanticSimilarity, SuppliedSimilarity
 from sklnc.transformers._sequence import centred_kmer_profiles
-from sklnc.transformers.base import Similarity
 
 #: The kinds of reason, which are also columns of `rank_candidates`.
 REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")
@@ -17,6 +16,8 @@ REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")
 _PER_KIND = 3
 _MAX_PAPERS = 3
 _MIN_SIMILARITY = 0.1
+# Under these, diseases share only the top of an ontology, or a few famous genes.
+_MIN_KINSHIP, _MIN_BY_LINKS, _MIN_SHARED = 0.2, 0.15, 3
 _CANDIDATES_PER_CHUNK = 5_000
 
 Found = tuple[Array, Array, Array]  # the candidate, the other node, and the reason's strength
@@ -27,8 +28,8 @@ def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
 
     These are facts in the data, the same for every model, not an account of a model's workings.
 
-    - ``similar_diseases``: the lncRNA's links to diseases that are close to this one by name, in
-      the hierarchy, or in a supplied similarity.
+    - ``similar_diseases``: the lncRNA's links to diseases that are close to this one in the
+      hierarchy, in their links, or in a supplied similarity.
     - ``similar_lncrnas``: lncRNAs linked to this disease that share the lncRNA's diseases or, if
       it has none, resemble it in sequence.
     - ``shared_mirnas``: miRNAs that go with both, those with the fewest partners first.
@@ -87,13 +88,17 @@ def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
 def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:
     candidate, cells = expand_rows(graph.links, rows)
     linked = graph.links.indices[cells]
-    builders: list[Similarity] = [NameSimilarity()]
-    if graph.side_info.hierarchy or graph.side_info.has("disease_similarity"):
-        builders += [SemanticSimilarity(), SuppliedSimilarity(SemanticSimilarity())]
-    similarity = np.mean(
-        [b.compute(graph, "disease")[cols[candidate], linked] for b in builders], axis=0
-    )
-    close = similarity >= _MIN_SIMILARITY
+    asked, place = np.unique(cols[candidate], return_inverse=True)
+    # A gene that is linked to everything says little about two diseases that share it.
+    profiles, degrees = graph.profiles("disease"), np.maximum(graph.degrees("lncrna"), 1)
+    directions = unit_rows(scale(profiles, cols=np.log1p(graph.diseases.n_fitted / degrees)))
+    shared, similarity = (dense(m[asked] @ m.T)[place, linked] for m in (profiles, directions))
+    similarity[(shared < _MIN_SHARED) | (similarity < _MIN_BY_LINKS)] = 0
+    for table, builder in (("hierarchy", SemanticSimilarity), ("similarity", SuppliedSimilarity)):
+        if graph.side_info.has(f"disease_{table}"):
+            kinship = builder().compute(graph, "disease")[cols[candidate], linked]
+            similarity = np.maximum(similarity, kinship * (kinship >= _MIN_KINSHIP))
+    close = similarity > 0
     return candidate[close], linked[close], similarity[close]
 
 

@@ -17,8 +17,9 @@ from sklnc import plotting
 from sklnc._utils import other_side
 from sklnc.datasets import Dataset
 from sklnc.evaluation import SPLITS, Evaluation, ListCheck
-from sklnc.ranking import find_reasons
+from sklnc.ranking import find_reasons, query_of
 from sklnc.report._tables import format_table
+from sklnc.report._trust import ListNote, describe_check, describe_lists
 
 # A browser copes with this much; the CSV file has everything.
 _MAX_ROWS, _MAX_NETWORKS = 2_000, 5
@@ -33,7 +34,12 @@ _TEMPLATES = jinja2.Environment(
 
 
 def rank_page(
-    candidates: pd.DataFrame, data: Dataset, *, model: str, checks: Sequence[ListCheck] = ()
+    candidates: pd.DataFrame,
+    data: Dataset,
+    *,
+    model: str,
+    checks: Sequence[ListCheck] = (),
+    notes: Sequence[ListNote] | None = None,
 ) -> str:
     """Write the report on a ranking, as one page that opens offline.
 
@@ -46,6 +52,8 @@ def rank_page(
         The model's name.
     checks : sequence of ListCheck, optional
         As `check_lists` returns.
+    notes : sequence of ListNote, optional
+        As `describe_lists` returns; by default for these `candidates` and `checks`.
 
     Returns
     -------
@@ -55,18 +63,20 @@ def rank_page(
     reasons: dict[Any, dict[str, list[Any]]] = {index: {} for index in shown.index}
     for reason in find_reasons(shown, data).itertuples():
         reasons[reason.Index].setdefault(reason.kind, []).append(reason)
-    queries = shown["disease"].where(shown["ranked_for"] == "disease", shown["lncrna"])
+    groups = shown.groupby([shown["ranked_for"], query_of(shown)]).indices
+    listed = set(zip(candidates["ranked_for"], query_of(candidates), strict=True))
     lists: list[dict[str, Any]] = []
-    for (side, query), rows in shown.groupby([shown["ranked_for"], queries], sort=False):
+    for note in describe_lists(candidates, data, checks=checks) if notes is None else notes:
+        rows = shown.iloc[groups.get((note.side, note.name), [])]
         draw = partial(plotting.plot_candidate_network, rows, data)
-        own = [c.lists.loc[query] for c in checks if c.side == side and query in c.lists.index]
+        drawn = len(rows) and len(lists) < _MAX_NETWORKS
         lists.append(
             {
-                "query": query,
-                "offers": other_side(side),
+                "note": note,
+                "offers": other_side(note.side),
                 "rows": [row | {"reasons": reasons[i]} for i, row in rows.to_dict("index").items()],
-                "network": _image(draw, 7.5, 6.1) if len(lists) < _MAX_NETWORKS else None,
-                "check": own[0] if own else None,
+                "is_cut": rows.empty and (note.side, note.name) in listed,
+                "network": _image(draw, 7.5, 6.1) if drawn else None,
             }
         )
     return _render(
@@ -81,27 +91,6 @@ def rank_page(
             (describe_check(c), c, _image(partial(plotting.plot_list_check, c), 5.5, 1.5))
             for c in checks
         ],
-    )
-
-
-def describe_check(check: ListCheck) -> str:
-    """Say in a sentence or two what a `ListCheck` found."""
-    totals = check.lists.sum()
-    training, links = "With a fifth of the links hidden", "hidden links"
-    if check.year is not None:
-        training, links = f"Trained on the reports up to {check.year}", "links first reported later"
-    model, popularity = totals["model_hits"], totals["popularity_hits"]
-    verdict = (
-        ""
-        if round(model) > round(popularity)
-        else " Here the model does no better than popularity."
-    )
-    return (
-        f"{training}, the top-{check.top} lists of {len(check.lists):,} "
-        f"{'disease' if check.side == 'disease' else 'lncRNA'}{'s' * (len(check.lists) > 1)} held "
-        f"{model:,.0f} of their {totals['hidden']:,.0f} {links} ({model / totals['length']:.1%} of "
-        f"the listed candidates). Lists by popularity alone held {popularity:,.0f} "
-        f"({popularity / totals['length']:.1%}).{verdict}"
     )
 
 

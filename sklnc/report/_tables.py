@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from sklnc.datasets._columns import read_table, to_numbers
-from sklnc.datasets._log import ReadLog
-from sklnc.datasets._sheets import File
+from sklnc.datasets import ReadLog
+from sklnc.datasets._tables import File, read_table, to_numbers
 
 # A spreadsheet runs a cell that starts so. One that is already guarded is guarded again, so that
 # reading it back is exact.
@@ -37,7 +36,7 @@ def to_csv(table: pd.DataFrame) -> str:
 
 def read_predictions(path: str | PathLike[str], log: ReadLog) -> pd.DataFrame:
     """Read a table of ``cv, fold, lncrna, disease, score``, undoing the guard of `to_csv`."""
-    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"], log)
+    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"])
     table = _each_text(table, lambda text: re.sub(_FORMULA.replace("^", "^'", 1), "", text))
     numbers = to_numbers(table[["fold", "score"]])
     return table.assign(fold=numbers[:, 0], score=numbers[:, 1])

@@ -16,8 +16,9 @@ class GraphScores(CrossFitTransformer):
     side, miRNA paths, and counts of linked relatives in the hierarchy. Each grows with the support
     for a link, and those that need a missing table are left out. `fit_transform` cross-fits.
 
-    Five columns always lead. Two flag a new lncRNA and a new disease (one that no training row
-    names), two flag a node without links, and ``attention`` is how much the nodes are studied.
+    Six columns always lead. Two flag a new lncRNA and a new disease (one that no training row
+    names), two flag a node without links, ``attention`` is how much the nodes are studied, and the
+    last is the degree of the disease.
 
     No lncRNA x lncRNA matrix is built, so time and memory grow with the links.
 
@@ -26,7 +27,8 @@ class GraphScores(CrossFitTransformer):
     evidence : DataFrame, optional
         One row a report, with ``lncrna``, ``disease`` and optionally ``pmid`` and ``year``, as
         in `Dataset.evidence`. Only reports of training links are read, up to the year in which
-        the last of those links was found, and a mask hides them with their link.
+        the last of those links was found, and a mask hides them with their link. A paper
+        counts for at most thirty times as many links as the median paper has.
     yearly_decay : float, default=0.3
         The weight that a report keeps with each year of age.
     side_info, holdout, n_folds, mask_seed
@@ -49,8 +51,8 @@ class GraphScores(CrossFitTransformer):
 
     def _learn(self, graph: Graph) -> None:
         check_number("yearly_decay", self.yearly_decay, 0, 1, above=True)
-        first = np.zeros(1, dtype=int)
-        self.score_names_ = list(self._featurizer(graph).by_name(first, first))
+        self.graph_, first = graph.without_screens(), np.zeros(1, dtype=int)
+        self.score_names_ = list(self._featurizer(self.graph_).by_name(first, first))
 
     def _featurizer(self, graph: Graph) -> PairScores:
         return PairScores(graph, self.yearly_decay)

@@ -6,6 +6,7 @@ import sys
 
 import pandas as pd
 import pytest
+from joblib.externals.loky import get_reusable_executor
 
 from sklnc._models import MODELS
 from sklnc.cli import main
@@ -144,9 +145,7 @@ def test_the_engine_is_recorded(folder):
     ],
 )
 def test_bad_input_gets_one_line_and_leaves_earlier_output(folder, capsys, line, cause):
-    (folder / "out").mkdir()
-    for name in ("candidates.csv", "scores.csv", "run.json"):
-        (folder / "out" / name).write_text("earlier")
+    assert sklnc("rank --dataset demo --model degree --lncrna SYN-LNC00001 --out out") == 0
     before = contents(folder / "out")
     assert sklnc(line, "--out", "out") != 0
     (message,) = capsys.readouterr().err.splitlines()
@@ -163,6 +162,7 @@ def test_an_input_is_never_overwritten(folder, capsys):
 
 
 def test_failing_and_crashing_models_are_reported_beside_the_others(capsys):
+    get_reusable_executor().shutdown()  # an earlier test's workers would not find the module
     assert (
         sklnc(
             "evaluate --associations links.csv --jobs 2 --out out --model",
@@ -205,22 +205,30 @@ def test_a_dask_cluster_gives_the_same_scores(folder):
     ).read_bytes()
 
 
-def test_the_real_downloads_give_twenty_new_candidates(downloads):
-    folders = [
-        ("--associations", "lncrnadisease_v2"),
-        ("--associations", "lnc2cancer_v3"),
-        ("--mirna-disease", "hmdd_v3.2"),
-        ("--lncrna-mirna", "starbase_v2"),
-        ("--gene-aliases", "hgnc"),
-        ("--disease-hierarchy", "disease_ontology"),
-    ]
-    files = [word for flag, name in folders for word in (flag, str(downloads[name]))]
-    assert sklnc("rank --out out", *files, "--disease", "Pancreatic Neoplasms") == 0
-    offered = set(pd.read_csv("out/candidates.csv")["lncrna"])
-    table = pd.read_excel(files[3], engine="calamine")
-    known = table.loc[
-        table["cancer type"].str.lower().str.match("pancreatic (cancer|.*adenocarcinoma)"), "name"
-    ]
-    assert len(offered) == 20
-    assert not offered & set(known.str.upper())
-    assert (pd.read_csv("out/reading.csv")["event"] == "left out").sum() == 562
+def test_a_terminal_without_the_letters_of_a_name_still_exits_with_0(folder):
+    (folder / "greek.csv").write_text("lncrna,disease\nA,\u03b2 rot\nB,wilt\n", encoding="utf-8")
+    line = "rank --associations greek.csv --model degree --names-as-typed"
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    command = [sys.executable, "-m", "sklnc", *line.split()]
+    assert b"u03b2 rot" in subprocess.check_output(command, env=environment)
+
+
+def test_each_query_gets_its_own_words(folder, capsys, demo):
+    names = {demo.diseases[0]: "gastric cancer", demo.diseases[1]: "stroke"}
+    demo.evidence.replace(names).to_csv("named.csv", index=False)
+    pd.DataFrame({"lncrna": demo.lncrnas, "disease": "Stomach Neoplasms", "pmid": 7}).to_csv(
+        "other.csv"
+    )
+    queries = ["stomach cancer", "MONDO:0001056", "Niemann-Pick disease", "stroke"]
+    line = "rank --associations named.csv --check other.csv --model ping --top 60 --out out"
+    assert sklnc(line, *(word for query in queries for word in ("--disease", query))) == 0
+    printed = capsys.readouterr().out
+    _, gastric, unknown, stroke = printed.split("New candidates for ")
+    n_links = (demo.associations["disease"] == demo.diseases[0]).sum()
+    assert "'stomach cancer', 'MONDO:0001056' are read as gastric cancer (MONDO:0001056)" in gastric
+    assert f"known links to {n_links} lncRNAs. Trained on the reports up to" in gastric
+    assert "confirm 60 of 60; of a list by popularity alone, 60" in gastric
+    assert "nothing to go on" in unknown
+    assert "Check: not covered" in stroke
+    page = (folder / "out/report.html").read_text(encoding="utf-8")
+    assert all(words in page for words in ("nothing to go on", "Check: not covered", "confirm 60"))

@@ -57,6 +57,7 @@ def test_every_form_gives_the_same_links(write, text):
     assert links(read_dataset(write("links.csv", text))) == LINKS
 
 
+@pytest.mark.filterwarnings("ignore:.*not UTF-8")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_encodings(write, encoding):
     data = read_dataset(write("links.txt", "lncrna\tdisease\nLNC-A\tBl\u00fcte rot\n", encoding))
@@ -80,7 +81,7 @@ def test_gzip_and_workbooks_with_a_title_and_several_sheets(tmp_path):
     data = read_dataset(tmp_path / "links.xlsx")
     assert links(data) == LINKS
     assert set(data.evidence["pmid"].dropna()) == {"11", "12"}
-    assert events(data, "left out") == ["A title", "links.xlsx [notes]"]
+    assert events(data, "left out") == ["links.xlsx [notes]", "A title"]
 
 
 def test_the_two_databases_merge_and_keep_their_evidence(write):
@@ -136,6 +137,7 @@ def test_an_inverted_name_is_one_name_and_matches_the_plain_form(write):
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*missing value")
 def test_odd_names_are_text_like_any_other(write, text, expected):
     assert links(read_dataset(write("links.csv", text))) == expected
 
@@ -152,7 +154,7 @@ def test_impossible_years_keep_their_links_under_one_warning(write):
 
 def test_a_cell_may_cite_several_papers(write):
     text = 'lncrna,disease,pmid\nA,rot,"PMID:11; 12"\nB,rot,13.0\nC,rot,N/A\n'
-    text += 'D,rot,"12,345,678"\nE,rot,1.234567E+07\n'
+    text += 'D,rot,"12,345,678"\nE,rot,1.2345670E+07\n'
     assert read_dataset(write("links.csv", text)).evidence["pmid"].dropna().tolist() == [
         "11",
         "12",
@@ -176,8 +178,10 @@ def test_an_option_names_an_unusual_or_ambiguous_column(write):
     }
     with pytest.raises(ValueError, match=r"could be in any of 'lncrna', 'ncRNA symbol'.*'illness'"):
         read_dataset(path, disease_column="illness")
-    with pytest.raises(ValueError, match="No file has the disease column 'ill'"):
+    with pytest.raises(ValueError, match=r"columns seen are.*The options name 'ill'"):
         read_dataset(path, disease_column="ill")
+    with pytest.raises(ValueError, match="No file has the disease column 'ill'"):
+        read_dataset(write("clean.csv", CLEAN), disease_column="ill")
 
 
 @pytest.mark.parametrize(
@@ -195,7 +199,7 @@ def test_an_option_names_an_unusual_or_ambiguous_column(write):
         (",rot,wilt\nA,1,0\nB,3,1\n", "0 or 1, but has '3' for 'B', 'rot'"),
         ("lncrna,illness,label\nA,rot,1\nB,rot,0\n", "columns seen are 'lncrna', 'illness'"),
         (",A,B\nleaf rot,1,0\ndry wilt,0,1\n", "look like diseases"),
-        ("PK\x03\x04 cut short", "not a workbook"),
+        ("PK\x03\x04 cut short", "damaged or cut short"),
     ],
 )
 def test_what_cannot_be_read_names_the_cause(write, text, cause):

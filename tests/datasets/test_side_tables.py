@@ -59,7 +59,7 @@ def read(write):
 
 def events(data, event):
     table = data.log.to_frame()
-    return set(table.loc[table["event"] == event, "name"])
+    return set(table.loc[(table["event"] == event) & ~table["source"].str.match("MONDO"), "name"])
 
 
 def edges(data):
@@ -122,6 +122,8 @@ def test_mirna_keys():
         mirna_key(name)
         for name in ("hsa-miR-16-5p", "hsa-mir-16-1", "mir16", "Hsa-mir-16*", "miR-16")
     } == {"mir16"}
+    assert mirna_key("MIR125B1") == mirna_key("hsa-miR-125b") != mirna_key("MIR125A")
+    assert mirna_key("MIRLET7A1") == mirna_key("hsa-let-7a-5p")
     distinct = ["hsa-mir-1-1", "mir11", "mir-200a", "mir-200b", "mmu-mir-11", "hsa-let-7a-5p"]
     assert len({mirna_key(name) for name in distinct}) == len(distinct)
 
@@ -173,6 +175,8 @@ def test_a_similarity_with_decimal_commas_and_other_case(read):
         ({"disease_hierarchy": "child,parent\nrot,ill\nill,Rot\n"}, "cycle through 'ill', 'rot'"),
         ({"disease_similarity": ",rot,wilt\nrot,1,0\n"}, "square.*'wilt'"),
         ({"disease_similarity": ",rot,wilt\nrot,1,0\nwilt,,1\n"}, "NaN.*'wilt'"),
+        ({"disease_similarity": ",rot,wilt\nrot,0,0.9\nwilt,0.9,0\n"}, "distances"),
+        ({"disease_similarity": "1,0.5\n0.5,1\n"}, "no disease names.*--diseases"),
         ({"lncrna_sequences": ">A\n"}, "record 1 lacks"),
         ({"gene_aliases": "symbol,x\nA,1\n"}, "alias_symbol"),
         ({"disease_hierarchy": "a,b\nrot,ill\n"}, "child, parent"),
@@ -187,6 +191,62 @@ def test_other_databases_are_read_under_the_same_names(read, write):
     data = read("WUGOR", "leaf rot", gene_aliases=HGNC, disease_hierarchy=OBO)
     other = write("other.csv", "lncrna,disease,pmid\nlinc90152,foliar decay,5\nSTRANGER,rot,6\n")
     assert read_reports(other, data)[["lncrna", "disease", "pmid"]].to_numpy().tolist() == [
-        ["WUGOR", "leaf rot", "5"]
+        ["WUGOR", "leaf rot", "5"],
+        ["STRANGER", "rot", "6"],
     ]
     assert "STRANGER" in events(data, "unmatched")
+
+
+def test_obo_escapes_blank_lines_conditions_and_chains_of_heirs(read):
+    obo = (
+        "[Term]\nid: TOY:1\nname: rot\n\n"
+        "[Term]\nid: TOY:2\nname: rot\\, dry\n\nis_a: TOY:1\n"
+        'is_a: TOY:3 {gci_relation="part_of", gci_filler="TOY:9"} ! wilt\n'
+        "[Term]\nid: TOY:3\nname: wilt\n"
+        "[Term]\nid: TOY:4\nname: obsolete droop\nis_obsolete: true\nreplaced_by: TOY:5\n"
+        "[Term]\nid: TOY:5\nname: obsolete sag\nis_obsolete: true\nreplaced_by: TOY:3\n"
+    )
+    data = read(diseases="TOY:2;droop;sag", disease_hierarchy=obo)
+    assert data.diseases.tolist() == ["rot, dry", "wilt"]
+    assert edges(data) == {("rot, dry", "rot")}
+
+
+def test_only_an_lncrna_takes_in_its_aliases_and_withdrawn_rows_count_for_nothing(read):
+    hgnc = (
+        "symbol\tlocus_type\tstatus\talias_symbol\tensembl_gene_id\n"
+        "ZIB1\tRNA, long non-coding\tApproved\tBOTH|OLD|PROT2\tENSG00000999901\n"
+        "PROT1\tgene with protein product\tApproved\tBOTH|CODING\t\n"
+        "PROT2\tgene with protein product\tApproved\t\t\n"
+        "OLD\tRNA, long non-coding\tEntry Withdrawn\tGONE\t\n"
+    )
+    data = read("BOTH;OLD;PROT2;ENSG00000999901.4;lncRNA-ZIB1;CODING;GONE", gene_aliases=hgnc)
+    assert data.lncrnas.tolist() == ["CODING", "GONE", "ZIB1"]
+    assert events(data, "ambiguous") == {"CODING"}
+
+
+def test_genes_merge_without_a_table_only_where_that_is_certain(read):
+    data = read("lncRNA-ZIB;ZIB;LncRNA ZIB;lnc-ZIB;ENSG00000999901.4;ENSG00000999901;AC9.1;AC9.2")
+    assert len(data.lncrnas) == 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lncrna,mirna,Species name,label\nA,miR-9001; miR-9002,human,1\nB,miR-9001,mouse,1\n"
+        "B,miR-9002,human,0\n",
+        ",A,B\nhsa-mir-9001,1,0\nhsa-mir-9002,1,0\n".replace("A,B", "lncRNA-A,ZIB2"),
+        "lncrna,hsa-mir-9001,hsa-mir-9002\nA,1,1\nB,0,0\n",
+        "miRNA,A,B\nmir9001,1,0\nmir9002,1,0\n",
+    ],
+)
+def test_mirna_tables_are_read_like_the_links(read, text):
+    table = read("A;B", lncrna_mirna=text).side_info.lncrna_mirna
+    assert table.to_numpy().tolist() == [["A", "mir9001"], ["A", "mir9002"]]
+
+
+def test_the_similarities_of_synonyms_are_averaged(read):
+    text = ",FD,leaf rot,wilt\nFD,1,1,0.2\nleaf rot,1,1,0.4\nwilt,0.2,0.4,1\n"
+    data = read(
+        diseases="FD;wilt", disease_similarity=text, disease_synonyms="synonym,disease\nFD,leaf rot"
+    )
+    assert data.side_info.disease_similarity.loc["leaf rot", "wilt"] == pytest.approx(0.3)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from imblearn.pipeline import Pipeline
 from numpy.testing import assert_allclose
@@ -10,7 +11,7 @@ from sklearn.pipeline import FeatureUnion, make_pipeline
 from sklearn.svm import LinearSVC
 
 from sklnc import SideInfo
-from sklnc.datasets import make_dataset
+from sklnc.datasets import Dataset, make_dataset
 from sklnc.estimators import (
     AttentionFusionClassifier,
     DegreeBaseline,
@@ -22,7 +23,7 @@ from sklnc.estimators import (
     VGHBClassifier,
 )
 from sklnc.estimators._logistic import MonotoneLogistic
-from sklnc.evaluation import evaluate
+from sklnc.evaluation import evaluate, make_model
 from sklnc.metrics import pooled_auc
 from sklnc.model_selection import DiseaseKFold, NegativeSampler, PairKFold
 from sklnc.ranking import rank_candidates
@@ -80,6 +81,35 @@ def test_nodes_whose_pairs_are_all_unknown_are_ranked_like_new_ones(demo):
     as_unknown = model.fit(X, y * ~new).predict_proba(both)[:, 1]
     as_absent = model.fit(X[~new], y[~new]).predict_proba(both)[:, 1]
     assert spearmanr(as_unknown, as_absent).statistic > 0.8
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_gene_about_which_nothing_is_known_outranks_no_studied_one(demo, dated):
+    strangers = ["Z1", "SYN-LNC99999", *(f"ZIB{i}-AS1" for i in range(100))]
+    side_info = SideInfo(
+        lncrnas=strangers, lncrna_sequences=dict.fromkeys(strangers[2:], "ACGT" * 9)
+    )
+    data = Dataset(demo.associations, side_info, demo.evidence if dated else None)
+    model = make_model("graphboost", data).fit(*data.pairs())
+    for disease in [*data.diseases[:9], "a new disease"]:
+        scores = model.predict_proba([(name, disease) for name in [*data.lncrnas, "NEVER-SEEN"]])
+        studied = np.isin([*data.lncrnas, "NEVER-SEEN"], data.associations["lncrna"])
+        assert scores[studied, 1].min() > scores[~studied, 1].max()
+
+
+def test_one_huge_screen_does_not_lead_every_new_genes_list(demo):
+    screen = pd.DataFrame(
+        {"lncrna": [f"SCREENED{i}" for i in range(1500)], "disease": "screen rot"}
+    )
+    evidence = pd.concat([demo.evidence, screen.assign(pmid="one paper", year=2015)])
+    data = Dataset(evidence, SideInfo(lncrnas=["NEW"]), evidence)
+    model = make_model("graphboost", data).fit(*data.pairs())
+    assert "screen rot" not in set(rank_candidates(model, data, lncrna="NEW", top=3)["disease"])
+
+
+def test_links_that_all_come_from_one_paper_are_all_used(demo):
+    model = GraphBoostClassifier(evidence=demo.associations.assign(pmid="one paper"))
+    assert model.fit(*demo.pairs()).features_.graph_.links.nnz == len(demo.associations)
 
 
 def test_an_lncrna_without_links_is_ranked_from_its_sequence():

@@ -5,6 +5,7 @@ from imblearn.pipeline import Pipeline
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import KFold, cross_val_score
 
+from sklnc import SideInfo
 from sklnc.datasets import Dataset, make_dataset
 from sklnc.estimators import DegreeBaseline, GraphBoostClassifier, PingClassifier
 from sklnc.evaluation import audit, backtest, check_lists, compare, evaluate, make_model
@@ -135,12 +136,34 @@ def test_backtest_on_paper():
     assert (row["diseases"], row["later_links"], row["hits"]) == (2, 2, 1.5)
 
 
+def test_a_link_known_under_a_subtype_is_no_discovery_and_one_found_under_it_is():
+    rows = [("A", "red rot", 2000), ("B", "rot", 2000), ("C", "wilt", 2000), ("D", "wilt", 2000)]
+    rows += [("A", "rot", 2001), ("C", "red rot", 2001)]
+    evidence = pd.DataFrame(rows, columns=["lncrna", "disease", "year"])
+    data = Dataset(evidence, SideInfo(disease_hierarchy=[("red rot", "rot")]), evidence)
+    row = backtest("degree", data, 2000, top=1).iloc[0]
+    # C is to be found for rot, where it ties with D, and for red rot, where B ties too.
+    assert (row["later_links"], row["hits"]) == (2, pytest.approx(1 / 2 + 1 / 3))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_check_finds_no_gain_in_sparse_random_links(seed):
+    random = np.random.default_rng(seed)
+    links = pd.DataFrame(
+        {"lncrna": random.integers(600, size=400), "disease": random.integers(30, size=400)}
+    )
+    lists = check_lists("graphboost", Dataset(links)).lists
+    chance = lists["hidden"].sum() * 20 / 250
+    assert lists["model_hits"].sum() <= chance + 3 * np.sqrt(chance)
+
+
 def test_lists_are_checked_in_time_if_dated_and_else_on_hidden_links(demo):
     dated, undated = (
         check_lists("ping", data, top=10) for data in (demo, Dataset(demo.associations))
     )
     assert (dated.year is None, undated.year is None) == (False, True)
-    assert undated.lists["hidden"].sum() == 180
+    # A fifth of the 900 links, less those of a gene that is left with none.
+    assert undated.lists["hidden"].sum() == 176
     assert undated.lists["model_hits"].sum() > undated.lists["popularity_hits"].sum()
     assert check_lists("ping", demo, side="lncrna").lists.index.isin(demo.lncrnas).all()
 

@@ -60,6 +60,27 @@ def test_reasons_name_the_facts_and_their_papers():
     assert first["shared_mirnas"] == "mir1 (PMID 9)"
 
 
+def test_a_disease_that_is_only_spelt_alike_is_no_reason():
+    data = Dataset([("A", "leaf rot"), ("B", "leaf rotation")])
+    table = rank_candidates(DegreeBaseline().fit(*data.pairs()), data, disease="leaf rot")
+    assert table["similar_diseases"].tolist() == [""]
+
+
+def test_a_disease_with_the_same_genes_is_a_reason():
+    data = Dataset(
+        [*((g, d) for g in "ABC" for d in ("rot", "wilt")), ("D", "wilt"), ("D", "scab")]
+    )
+    table = rank_candidates(DegreeBaseline().fit(*data.pairs()), data, disease="rot")
+    assert table["similar_diseases"].tolist() == ["wilt"]
+
+
+def test_queries_are_shown_as_typed_and_none_vanishes_in_silence():
+    data = Dataset([("A", "rot"), ("A", "wilt"), ("B", "wilt")])
+    with pytest.warns(UserWarning, match="No candidate for 'Wilt'"):
+        table = rank_candidates(MODEL, data, disease=["ROT", "Wilt", "rot"])
+    assert table["asked_as"].tolist() == ["ROT; rot"]
+
+
 def test_a_query_with_nothing_left_gives_an_empty_list():
     data = Dataset(pd.DataFrame({"lncrna": ["A"], "disease": ["rot"]}))
     table = rank_candidates(DegreeBaseline().fit(*data.pairs()), data)

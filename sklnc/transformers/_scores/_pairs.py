@@ -50,6 +50,7 @@ class PairScores:
             "lncrna_unlinked": graph.degrees("lncrna")[rows] == 0,
             "disease_unlinked": graph.degrees("disease")[cols] == 0,
             "attention": lncrna_attention[rows] + disease_attention[cols],
+            "disease_degree": disease["degree"][cols],
             **{f"lncrna_{name}": values[rows] for name, values in lncrna.items()},
             **{f"disease_{name}": values[cols] for name, values in disease.items()},
             # The root tames the long tails of votes and counts, for the sake of linear models.

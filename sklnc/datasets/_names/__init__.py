@@ -1,0 +1,21 @@
+"""Which names mean the same gene or disease, and which fall under another."""
+
+from sklnc.datasets._names._diseases import DiseaseResolver
+from sklnc.datasets._names._genes import GeneResolver
+from sklnc.datasets._names._keys import clean, disease_key, fold, gene_key, is_mirna, mirna_key
+from sklnc.datasets._names._lexicon import Lexicon
+from sklnc.datasets._names._resolve import Resolver, Vocabulary
+
+__all__ = [
+    "DiseaseResolver",
+    "GeneResolver",
+    "Lexicon",
+    "Resolver",
+    "Vocabulary",
+    "clean",
+    "disease_key",
+    "fold",
+    "gene_key",
+    "is_mirna",
+    "mirna_key",
+]

@@ -1,0 +1,44 @@
+"""From files to tables. Each reader decides a layout once, says so, and refuses to guess."""
+
+from sklnc.datasets._tables._columns import read_table, to_numbers
+from sklnc.datasets._tables._files import File, FilePath
+from sklnc.datasets._tables._links import LinkOptions, read_links
+from sklnc.datasets._tables._lists import read_names
+from sklnc.datasets._tables._matrix import find_matrix
+from sklnc.datasets._tables._ontology import (
+    Ontology,
+    find_mesh_trees,
+    mesh_edges,
+    read_hierarchy,
+    read_obo,
+)
+from sklnc.datasets._tables._sheets import read_sheets
+from sklnc.datasets._tables._side_tables import (
+    read_disease_synonyms,
+    read_gene_aliases,
+    read_mirna_links,
+    read_sequences,
+    read_similarity,
+)
+
+__all__ = [
+    "File",
+    "FilePath",
+    "LinkOptions",
+    "Ontology",
+    "find_matrix",
+    "find_mesh_trees",
+    "mesh_edges",
+    "read_disease_synonyms",
+    "read_gene_aliases",
+    "read_hierarchy",
+    "read_links",
+    "read_mirna_links",
+    "read_names",
+    "read_obo",
+    "read_sequences",
+    "read_sheets",
+    "read_similarity",
+    "read_table",
+    "to_numbers",
+]

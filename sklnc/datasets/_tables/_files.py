@@ -1,0 +1,103 @@
+"""An input file: its bytes, unpacked, and its text."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import ftfy
+
+from sklnc._utils import quote
+from sklnc.datasets._limits import LIMITS, check_limit
+from sklnc.datasets._log import ReadLog
+
+FilePath: TypeAlias = str | PathLike[str]
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh9": bz2}
+_WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
+
+
+class File:
+    """The content of an input file, with its checksum noted in the log.
+
+    `encoding` is for a text that is not Unicode, so one option serves a mixture of files.
+    """
+
+    def __init__(self, path: FilePath, log: ReadLog, encoding: str | None = None) -> None:
+        path = Path(path).expanduser()
+        self.name, self.log, self.encoding = path.name, log, encoding
+        self._assumed_encoding = ""
+        try:
+            check_limit(self.name, path.stat().st_size, "bytes")
+            content = path.read_bytes()
+        except OSError as error:
+            raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
+        try:
+            self.content = self._unpack(content)
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            raise ValueError(f"{self.name} is damaged or cut short: {error}.") from None
+        except (RuntimeError, NotImplementedError) as error:  # a password, or a rare compression
+            raise ValueError(f"Cannot unpack {self.name}: {error}.") from None
+        check_limit(self.name, len(self.content), "bytes")
+        log.checksums[str(path)] = hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def is_workbook(self) -> bool:
+        """Whether this is an Excel file. starBase's `.xls` is not."""
+        return self.content.startswith((_ZIP, _OLD_EXCEL))
+
+    @cached_property
+    def text(self) -> str:
+        """The decoded content: UTF-8, or what Excel saves (UTF-16 or Windows-1252)."""
+        text, found = ftfy.guess_bytes(self.content)
+        if self.encoding and ("\0" in text or not found.startswith("utf")):
+            try:
+                text = self.content.decode(self.encoding)
+            except (UnicodeError, LookupError) as error:
+                raise ValueError(f"Cannot read {self.name} as {self.encoding}: {error}.") from None
+        elif not found.startswith("utf"):
+            self._assumed_encoding = found.removeprefix("sloppy-")
+        if "\0" in text:
+            raise ValueError(
+                f"{self.name} is neither text nor a workbook. Save it as CSV or Excel; "
+                "if it is text, give its --encoding."
+            )
+        return text.removeprefix("\ufeff")
+
+    def check_spelling(self, names: Iterable[str]) -> None:
+        """Warn of those `names` of the file whose letters rest on an assumed encoding."""
+        if self._assumed_encoding:
+            what = (
+                f"name(s) may be garbled: the file is not UTF-8, and was read as "
+                f"{self._assumed_encoding}. If that is wrong, give its --encoding"
+            )
+            doubtful = sorted(name for name in set(names) if not name.isascii())
+            self.log.record(self.name, "warning", what, ((name, "not UTF-8") for name in doubtful))
+
+    def _unpack(self, content: bytes) -> bytes:
+        for signature, library in _COMPRESSIONS.items():
+            if content.startswith(signature):
+                return library.open(io.BytesIO(content)).read(LIMITS["bytes"] + 1)
+        if not content.startswith(_ZIP):
+            return content
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if _WORKBOOK_PARTS.intersection(archive.namelist()):
+            return content
+        # Neither folders nor the hidden files that macOS adds.
+        members = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
+        if len(members) != 1:
+            raise ValueError(
+                f"{self.name} is a zip archive of {len(members)} files ({quote(members)}). "
+                "Unpack it, and give the one that you mean."
+            )
+        return archive.open(members[0]).read(LIMITS["bytes"] + 1)

@@ -1,0 +1,160 @@
+"""Files to grids of text: CSV, TSV, Excel and arrays, whatever the file is called."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from scipy import sparse
+
+from sklnc._utils import Array, quote
+from sklnc.datasets._limits import LIMITS, check_limit
+from sklnc.datasets._tables._files import File
+
+_SEPARATORS = "\t;,|"
+_NUMPY, _MATLAB = b"\x93NUMPY", b"MATLAB "
+_SPACED_NUMBERS = re.compile(r"[\d.eE+\- \r\n]*\d +\d[\d.eE+\- \r\n]*")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Cells as text, without empty rows and columns, labelled by their numbers in the file.
+
+    Only a text file has a `separator`, and `lengths`: how many cells each of its rows has.
+    """
+
+    file: File
+    source: str
+    cells: pd.DataFrame
+    separator: str = ""
+    lengths: pd.Series | None = None
+
+    def record(self, event: str, what: str, entries: Iterable[tuple[str, str]]) -> None:
+        """Log what was done to parts of this sheet."""
+        self.file.log.record(self.source, event, what, entries)
+
+    def error(self, cause: str, row: Any = None) -> ValueError:
+        """Make an error that says where its cause lies."""
+        return ValueError(f"{self.source}{'' if row is None else f', row {row}'}: {cause}")
+
+
+def read_sheets(file: File) -> list[Sheet]:
+    """Return each visible sheet that holds anything. Any file but a workbook is one sheet."""
+    if file.is_workbook:
+        grids = _read_workbook(file)
+        sheets = [
+            Sheet(file, file.name if len(grids) == 1 else f"{file.name} [{name}]", grid)
+            for name, grid in grids.items()
+        ]
+    elif file.content.startswith((_NUMPY, _MATLAB)):
+        sheets = [Sheet(file, file.name, _read_array(file))]
+    else:
+        sheets = [_read_delimited(file)]
+    if all(sheet.cells.empty for sheet in sheets):
+        raise ValueError(f"{file.name} is empty{', but for any hidden sheets' * file.is_workbook}.")
+    return sheets
+
+
+def _read_workbook(file: File) -> dict[str, pd.DataFrame]:
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
+        hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
+        grids = {
+            name: _trim(_grid(book.get_sheet_by_name(name), file))
+            for name in book.sheet_names
+            if name not in hidden
+        }
+    except CalamineError as error:
+        raise ValueError(f"{file.name} is not a workbook that can be read: {error}.") from None
+    file.log.record(file.name, "left out", "hidden sheet(s)", ((name, "hidden") for name in hidden))
+    return {name: grid for name, grid in grids.items() if not grid.empty}
+
+
+def _grid(sheet: CalamineSheet, file: File) -> Array:
+    check_limit(file.name, sheet.total_height * sheet.total_width, "cells")
+    rows = sheet.to_python(skip_empty_area=False)
+    grid = np.array([[_text(cell) for cell in row] for row in rows], dtype=object, ndmin=2)
+    try:
+        merges = sheet.merged_cell_ranges or []
+    except CalamineError:  # OpenDocument's are not reported
+        merges = []
+    for (top, left), (bottom, right) in merges:
+        if top < len(grid) and left < grid.shape[1]:
+            # A text across several columns is a title, which must not look like a header.
+            end = right if grid[top, left].isdigit() else left
+            grid[top : bottom + 1, left : end + 1] = grid[top, left]
+    return grid
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _read_array(file: File) -> pd.DataFrame:
+    from scipy.io import loadmat
+
+    stream = io.BytesIO(file.content)
+    try:
+        arrays = {"array": np.load(stream)} if file.content.startswith(_NUMPY) else loadmat(stream)
+    except Exception as error:  # both raise many kinds on a damaged file
+        raise ValueError(f"{file.name} is not an array that can be read: {error}.") from None
+    matrices = {
+        name: array
+        for name, array in arrays.items()
+        if getattr(array, "ndim", 0) == 2 and array.dtype.kind in "biuf" and array.shape != (1, 1)
+    }
+    if len(matrices) != 1:
+        found = quote(matrices) or "none"
+        raise ValueError(f"{file.name} must hold one matrix of numbers; it has {found}.")
+    (matrix,) = matrices.values()
+    check_limit(file.name, matrix.shape[0] * matrix.shape[1], "cells")
+    codes, values = pd.factorize(
+        np.ravel(matrix.toarray() if sparse.issparse(matrix) else matrix), use_na_sentinel=False
+    )
+    texts = np.array([_text(float(value)) for value in values], dtype=object)
+    return _trim(texts[codes].reshape(matrix.shape))
+
+
+def _read_delimited(file: File) -> Sheet:
+    check_limit(file.name, file.content.count(b"\n"), "rows")
+    text = file.text
+    csv.field_size_limit(LIMITS["bytes"])  # a cell may hold a whole sequence
+    separator = max(_SEPARATORS, key=lambda separator: _regularity(text[:200_000], separator))
+    if hint := re.match(r"sep=(.)\r?\n", text):  # the line by which Excel names its separator
+        separator, text = hint[1], "\n" + text[hint.end() :]
+    elif _SPACED_NUMBERS.fullmatch(text[:200]):
+        separator = " "
+    # Strict, or an unclosed quote would swallow the rows after it without a word.
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error as error:
+        where = f"{file.name}, row {len(rows) + 1}"
+        raise ValueError(f"{where}: a quote is misplaced ({error}).") from None
+    lengths = pd.Series(list(map(len, rows)), range(1, len(rows) + 1), dtype=int)
+    width = max(lengths, default=0)
+    check_limit(file.name, width * len(rows), "cells")
+    grid = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object, ndmin=2)
+    return Sheet(file, file.name, _trim(grid), separator, lengths)
+
+
+def _regularity(sample: str, separator: str) -> int:
+    """Count the first rows that `separator` cuts into the commonest number of several cells."""
+    rows = islice(csv.reader(io.StringIO(sample, newline=""), delimiter=separator), 200)
+    return int(np.bincount([len(row) for row in rows], minlength=3)[2:].max())
+
+
+def _trim(grid: Array) -> pd.DataFrame:
+    codes, texts = pd.factorize(grid.ravel())
+    filled = np.array([bool(text.strip()) for text in texts], dtype=bool)[codes].reshape(grid.shape)
+    rows, columns = np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))
+    return pd.DataFrame(grid[np.ix_(rows, columns)], rows + 1, columns + 1, dtype=object)

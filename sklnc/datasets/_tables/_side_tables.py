@@ -1,0 +1,101 @@
+"""Reading the other side tables: similarities, sequences, aliases and miRNAs."""
+
+import io
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import Side
+from sklnc.datasets._names import Vocabulary, clean, disease_key, mirna_key
+from sklnc.datasets._tables._columns import read_table
+from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._links import LinkOptions, read_links
+from sklnc.datasets._tables._matrix import find_matrix
+from sklnc.datasets._tables._sheets import read_sheets
+
+_GENCODE_GENE_FIELD = 5
+_LNCRNA_LOCUS = r"(?i)rna, long non-coding|non-coding rna|li?ncrna|^$"
+
+
+def read_similarity(file: File, side: Side, lists: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """Read a square matrix. `lists` name a nameless one, and `SideInfo` checks the values."""
+    first, *others = read_sheets(file)
+    file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s in others))
+    matrix = find_matrix(first)
+    if matrix.cells.shape[0] == matrix.cells.shape[1]:  # the names along one edge serve both
+        lists = {**lists, side: names} if (names := matrix.rows or matrix.columns) else lists
+    table = matrix.named([side, side], lists).to_frame()
+    file.log.decide(file.name, f"a similarity of {len(table):,} names")
+    return table
+
+
+def read_sequences(file: File) -> pd.DataFrame:
+    """Read FASTA, or a table of ``lncrna, sequence``."""
+    if file.is_workbook or not re.search(r"(?m)^>", file.text):
+        table = read_table(file, ["lncrna", "sequence"])
+    else:
+        from Bio.SeqIO.FastaIO import SimpleFastaParser
+
+        records = SimpleFastaParser(io.StringIO(file.text, newline=None))
+        named = [(_gene_of(title), sequence) for title, sequence in records]
+        table = pd.DataFrame(named, range(1, len(named) + 1), ["lncrna", "sequence"], dtype=object)
+        if (blank := (table == "").any(axis=1)).any():
+            raise ValueError(f"{file.name}: record {blank.idxmax()} lacks a name or a sequence.")
+        file.check_spelling(table["lncrna"])
+    return table.assign(sequence=table["sequence"].str.upper())
+
+
+def _gene_of(title: str) -> str:
+    fields = clean(title).partition(" ")[0].split("|")
+    return fields[_GENCODE_GENE_FIELD if len(fields) > _GENCODE_GENE_FIELD + 1 else 0]
+
+
+def read_mirna_links(file: File, side: Side, options: LinkOptions) -> pd.DataFrame:
+    """Read which miRNAs go with each lncRNA or disease, under the miRNAs' keys."""
+    roles = ["lncrna", "mirna"] if side == "lncrna" else ["mirna", "disease"]
+    table = read_links(file, roles, options)
+    table = table.loc[table["linked"], [*roles, "pmid"]].dropna(axis=1, how="all")
+    if table.empty:
+        raise ValueError(f"There are no links in {file.name}.")
+    keys = {name: mirna_key(name) for name in sorted(table["mirna"].unique())}
+    merged = ((name, f"read as {key}") for name, key in keys.items() if name != key)
+    what = "miRNA name(s), read without species, copy or arm"
+    file.log.record(file.name, "merged", what, merged)
+    return table.assign(mirna=table["mirna"].map(keys))
+
+
+def read_gene_aliases(file: File, key: Callable[[str], str]) -> Vocabulary:
+    """Read an HGNC table. Only an lncRNA takes in its aliases; any gene takes in its ids."""
+    kinds = ["aliases", "previous", "ensembl", "hgnc"]
+    table = read_table(file, ["symbol"], [*kinds, "locus", "status"])
+    if table.columns.intersection(kinds).empty:
+        raise ValueError(f"{file.name} needs a column 'alias_symbol' or 'prev_symbol'.")
+    table = table.reindex(columns=["symbol", *kinds, "locus", "status"]).astype(object).fillna("")
+    table = table[~(table["status"] + table["symbol"]).str.contains("(?i)withdrawn|merged")]
+    is_lncrna = table["locus"].str.contains(_LNCRNA_LOCUS).to_numpy(dtype=bool)
+
+    def pairs(rows: np.ndarray, *columns: str) -> list[tuple[str, str]]:
+        return [
+            (alias, symbol)
+            for column in columns
+            for symbol, cell in zip(table["symbol"][rows], table[column][rows], strict=True)
+            for alias in re.split(r"\s*\|\s*|,\s+", cell)
+            if alias
+        ]
+
+    aliases = pairs(is_lncrna, *kinds) + pairs(~is_lncrna, "ensembl", "hgnc")
+    vocabulary = Vocabulary(file.name, key, table["symbol"][is_lncrna], aliases)
+    for alias, symbol in pairs(~is_lncrna, "aliases", "previous"):
+        vocabulary.doubts.setdefault(key(alias), f"an alias of {symbol}, which is no lncRNA")
+    for symbol, locus in zip(table["symbol"][~is_lncrna], table["locus"][~is_lncrna], strict=True):
+        vocabulary.doubts[key(symbol)] = f"the symbol of a locus that is no lncRNA ({locus})"
+    return vocabulary
+
+
+def read_disease_synonyms(file: File) -> Vocabulary:
+    """Read the user's own table of ``synonym, disease``."""
+    table = read_table(file, ["synonym", "disease"])
+    aliases = zip(table["synonym"], table["disease"], strict=True)
+    return Vocabulary(file.name, disease_key, table["disease"], aliases)

@@ -1,0 +1,176 @@
+"""Saying, for each list, what was asked and how far to trust the answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import SIDES, Side, count, quote
+from sklnc.datasets import Dataset
+from sklnc.evaluation import ListCheck
+from sklnc.ranking import count_confirmed
+
+# Lists are alike if their numbers of known links differ by at most this factor.
+_ALIKE = 3
+_NOUN = {"disease": "disease(s)", "lncrna": "lncRNA(s)"}
+_OFFERS = {"disease": "lncRNA(s)", "lncrna": "disease(s)"}
+
+
+@dataclass(frozen=True)
+class ListNote:
+    """The words that go with one list.
+
+    Attributes
+    ----------
+    side : {"disease", "lncrna"}
+        What the list is for.
+    name : str
+        Its query, as it was read.
+    reading : str
+        What was typed, what that was read as, and the names whose links are not offered.
+    trust : str
+        How many links it has, and how such lists did.
+    confirmation : str
+        What other databases say; empty without them.
+    """
+
+    side: Side
+    name: str
+    reading: str
+    trust: str
+    confirmation: str
+
+
+def describe_lists(
+    candidates: pd.DataFrame,
+    data: Dataset,
+    *,
+    queries: Mapping[Side, Sequence[str]] | None = None,
+    checks: Sequence[ListCheck] = (),
+    reports: pd.DataFrame | None = None,
+) -> list[ListNote]:
+    """Write the words that go with each list.
+
+    Parameters
+    ----------
+    candidates : DataFrame
+        As `rank_candidates` returns.
+    data : Dataset
+    queries : dict, optional
+        The queries of each side, as typed, so that one without a candidate is described too.
+    checks : sequence of ListCheck, optional
+        As `check_lists` returns.
+    reports : DataFrame, optional
+        Other databases, as `read_reports` returns.
+
+    Returns
+    -------
+    list of ListNote
+    """
+    confirmed = None
+    if reports is not None and len(candidates):
+        confirmed = count_confirmed(candidates, data, reports)
+    notes = []
+    for side in SIDES[::-1]:
+        read = data.read_queries(side, (queries or {}).get(side, ()))
+        listed = dict.fromkeys(candidates[side][candidates["ranked_for"] == side])
+        if not (names := list(dict.fromkeys([*read.values(), *listed]))):
+            continue
+        check = next((check for check in checks if check.side == side), None)
+        linked = data.associations[side].value_counts().index
+        under = data.covers(side, linked.tolist(), names).T.tocsr().sorted_indices()
+        for i, n_known in enumerate(data.count_links(side, names).tolist()):
+            name, typed = names[i], [query for query in read if read[query] == names[i]]
+            others = linked[under[[i]].indices].drop(name, errors="ignore")
+            trust, confirmation = "Every candidate is known already, so there is no list.", ""
+            if name in listed:
+                trust = _trust(side, name, n_known, check)
+                confirmation = "" if confirmed is None else _confirmed(confirmed.loc[side, name])
+            reading = _reading(typed, name, data.identifier(side, name), others)
+            notes.append(ListNote(side, name, reading, trust, confirmation))
+    return notes
+
+
+def describe_check(check: ListCheck) -> str:
+    """Say in a sentence or two what a `ListCheck` found over all its lists."""
+    totals = check.lists.sum()
+    model, popularity = totals["model_hits"], totals["popularity_hits"]
+    return (
+        f"{_protocol(check)}, the top-{check.top} lists of "
+        f"{count(len(check.lists), _NOUN[check.side])} held {model:,.0f} of their "
+        f"{count(totals['hidden'], _sought(check))} ({model / totals['length']:.1%} of the listed "
+        f"candidates). Lists by popularity alone held {popularity:,.0f} "
+        f"({popularity / totals['length']:.1%}).{_verdict(check.lists)}"
+    )
+
+
+def _reading(typed: list[str], name: str, identifier: str | None, others: pd.Index) -> str:
+    read_as = name + (f" ({identifier})" if identifier else "")
+    text = f"{quote(typed)} {'are' if typed[1:] else 'is'} read as {read_as}." if typed else ""
+    return (text + f" Links under {quote(others, 3)} count as known." * bool(len(others))).strip()
+
+
+def _trust(side: Side, name: str, n_known: int, check: ListCheck | None) -> str:
+    if not n_known:
+        return (
+            "It has no known link, so there is nothing to go on: the list only shows which "
+            f"{_OFFERS[side].replace('(s)', 's')} are most studied elsewhere, and lists like it "
+            "cannot be checked."
+        )
+    text = f"It has known links to {count(n_known, _OFFERS[side])}."
+    if check is None:
+        return f"{text} The data has too few links to check any list."
+    alike = check.lists[check.lists["known"].between(n_known / _ALIKE, n_known * _ALIKE)]
+    if name in check.lists.index:
+        own = check.lists.loc[name]
+        outcome = (
+            f"its top {own['length']:.0f} held {own['model_hits']:.0f} of its "
+            f"{count(own['hidden'], _sought(check))}, and popularity's {own['popularity_hits']:.0f}"
+        )
+        text += f" {_protocol(check)}, {outcome if own['hidden'] else 'it had no link to find'}."
+        if alike.index.isin([name]).all():
+            return text + _verdict(check.lists.loc[[name]])
+    elif alike.empty:
+        return f"{text} No list with about as many could be checked."
+    else:
+        text += f" Its own list could not be checked. {_protocol(check)}:"
+    means, sizes = alike.mean(), dict.fromkeys(f"{n:,}" for n in alike["known"].agg(["min", "max"]))
+    return (
+        f"{text} Lists like it ({len(alike):,}, with {' to '.join(sizes)} known) held "
+        f"{means['model_hits']:.1f} on average, and popularity's {means['popularity_hits']:.1f}."
+        f"{_verdict(alike)}"
+    )
+
+
+def _confirmed(counts: Any) -> str:
+    if not counts["covered"]:
+        return "Check: not covered. The other databases have nothing on this disease."
+    text = (
+        f"Check: other databases confirm {counts['confirmed']} of {counts['length']}; of a list by "
+        f"popularity alone, {counts['popularity_confirmed']}."
+    )
+    if reused := counts["not_independent"]:
+        text += f" Not counted: {reused}, reported only by papers that the data has."
+    if lacking := counts["length"] - counts["covered"]:
+        text += f" Not covered by them: {count(lacking, 'disease(s)')}."
+    return text
+
+
+def _protocol(check: ListCheck) -> str:
+    if check.year is None:
+        return "With a fifth of the links hidden"
+    return f"Trained on the reports up to {check.year}"
+
+
+def _sought(check: ListCheck) -> str:
+    return "hidden link(s)" if check.year is None else "link(s) first reported later"
+
+
+def _verdict(lists: pd.DataFrame) -> str:
+    gains = lists["model_hits"] - lists["popularity_hits"]
+    if round(gains.sum()) <= 0:
+        return " Here the model does no better than popularity."
+    # Two standard deviations of the sum, if either side were as likely to win each list.
+    return " That gain may be chance." * bool(gains.sum() < 2 * np.sqrt((gains**2).sum()))
