@@ -9,11 +9,6 @@ from sklnc.datasets import Dataset
 from sklnc.evaluation import Evaluation, evaluate
 from sklnc.metrics import pooled_auc
 
-TARGETS = {
-    "lncrnadisease": [0.90, 0.79, 0.84, 0.67],
-    "mndr": [0.96, 0.91, 0.79, 0.72],
-    "fu2018": [0.996, 0.86, 0.99, 0.82],
-}
 SEEDS = range(5)
 
 
@@ -59,8 +54,6 @@ def table_of(name: str, data: Dataset, seeds: range, **options: object) -> list[
         "GraphBoost, linked nodes only": linked["graphboost"],
         "degree, linked nodes only": linked["degree"],
     }
-    if name in TARGETS:
-        rows = {"target": pd.Series(TARGETS[name], FOUR_SPLITS)} | rows
     return [{"data": name, "row": label, **values[FOUR_SPLITS]} for label, values in rows.items()]
 
 

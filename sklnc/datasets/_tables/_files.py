@@ -69,8 +69,8 @@ class File:
             self._assumed_encoding = found.removeprefix("sloppy-")
         if "\0" in text:
             raise ValueError(
-                f"{self.name} is neither text nor a workbook. Save it as CSV or Excel; "
-                "if it is text, give its --encoding."
+                f"{self.name} has NUL bytes, so it is neither text nor a workbook. Save it as CSV "
+                "or Excel; if it is text, give its --encoding."
             )
         return text.removeprefix("\ufeff")
 

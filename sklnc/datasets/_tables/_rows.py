@@ -14,6 +14,7 @@ from sklnc.datasets._tables._sheets import Sheet
 #: How an empty cell is written, as a `header_key`.
 NO_VALUE = {"", "na", "nan", "none", "null", "unknown", "unpublished", "0"}
 
+_MAX_CATEGORIES = 12
 _SPECIES = {
     alias: common
     for common, aliases in {
@@ -59,16 +60,17 @@ def roles_by_content(sheet: Sheet, header: Header, find_label: bool) -> dict[str
         if column in header.places.values() or not title:
             continue
         cells = sheet.cells.loc[header.row + 1 :, column].unique()
-        if len(cells) > 12:
+        if len(cells) > _MAX_CATEGORIES and not _LABEL.fullmatch(header_key(title)):
             continue
         values = {clean(cell) for cell in cells} - {title}
         filled, key = values - {""}, header_key(title)
-        answers = [_answer(value, _ANSWERS) for value in filled]
-        if filled and all(_species_in(value) <= _SPECIES.keys() for value in filled):
+        # "No (one study)" is an answer too.
+        answers = [_answer(re.split(r" ?[(,:]", value)[0], _ANSWERS) for value in filled]
+        if 2 * sum(_species_in(value) <= _SPECIES.keys() for value in filled) > len(filled):
             places["species"] = column
         elif key in ("category", "type", "class", "kind") and any(map(_other_kind, filled)):
             places["kind"] = column
-        elif _LABEL.fullmatch(key) and any(_answer(v) is not None for v in filled - {"-"}):
+        elif _LABEL.fullmatch(key) and (False in answers or any(map(_answer, filled))):
             doubtful += [column] * ("label" in places)
             places.setdefault("label", column)
         elif True in answers and (False in answers or "" in values):
@@ -198,8 +200,8 @@ def _answer(cell: str, answers: dict[str, bool] = _ANSWERS | _MARKS) -> bool | N
 
 
 def _species_in(cell: str) -> set[str]:
-    keys = [header_key(part) for part in re.split(r"[,;/|&+()]| and ", cell)]
-    return {_SPECIES.get(key, key) for key in keys if key} or {""}
+    parts = re.split(r"(?i)[,;/|&+()]| and | cell| tissue| patient", cell)
+    return {_SPECIES.get(key, key) for key in map(header_key, parts) if key} or {""}
 
 
 def _other_kind(cell: str) -> str:

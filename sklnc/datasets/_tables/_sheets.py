@@ -123,7 +123,7 @@ def _read_array(file: File) -> pd.DataFrame:
 
 def _read_delimited(file: File) -> Sheet:
     check_limit(file.name, file.content.count(b"\n"), "rows")
-    text = file.text
+    text = re.sub(r"(?m)^```\w*", "", file.text) if "```" in file.text else file.text
     csv.field_size_limit(LIMITS["bytes"])  # a cell may hold a whole sequence
     separator = max(_SEPARATORS, key=lambda separator: _regularity(text[:200_000], separator))
     if hint := re.match(r"sep=(.)\r?\n", text):  # the line by which Excel names its separator
