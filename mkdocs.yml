@@ -10,6 +10,8 @@ validation:
 nav:
   - First run: index.md
   - Your own data: your-data.md
+  - Names: names.md
+  - The shortlist: shortlist.md
   - Pipelines and grid search: pipelines.md
   - Splits and figures: evaluation.md
   - The leak: leak.md
