@@ -1,16 +1,22 @@
 """Behaviour that transformers and estimators share."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from functools import wraps
 from typing import Any, Self, TypeVar, cast
 
+import numpy as np
 from sklearn.base import BaseEstimator, clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
-from sklnc._utils import Seed, draw_seed
+from sklnc._utils import Seed, count, draw_seed, quote
+from sklnc.graph import Pairs, check_pairs
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -43,16 +49,72 @@ def one_thread() -> Iterator[None]:
         ONE_THREAD.reset(token)
 
 
+def parts_of(estimator: Any) -> Iterator[Any]:
+    """Yield the estimators that one holds directly, fitted or not."""
+    waiting = list(vars(estimator).values()) if hasattr(estimator, "get_params") else []
+    for value in waiting:
+        if isinstance(value, list | tuple | dict):
+            waiting += value.values() if isinstance(value, dict) else value
+        elif hasattr(value, "get_params") and not isinstance(value, type):
+            yield value
+
+
+def with_each_parameter(value: Any, change: Callable[[str, Any], Any], name: str = "") -> Any:
+    """Clone an estimator with ``change(name, value)`` for its parameters, at any depth.
+
+    That includes those in lists and dicts, such as a grid, but not those of a frozen estimator.
+    """
+    if type(value) in (list, tuple):
+        return type(value)(with_each_parameter(item, change, name) for item in value)
+    if type(value) is dict:
+        return {
+            k: with_each_parameter(v, change, str(k).rpartition("__")[2]) for k, v in value.items()
+        }
+    if isinstance(value, FrozenEstimator):
+        return value
+    if isinstance(value, type) or not hasattr(value, "get_params"):
+        return change(name, value)
+    twin = clone(value)
+    old = twin.get_params(deep=False)
+    new = with_each_parameter(old, change)
+    twin.set_params(**{key: new[key] for key in old if new[key] is not old[key]})
+    return twin
+
+
 def seeded(estimator: Any, random_state: Seed) -> Any:
-    """Clone an estimator, and seed each of its parts that has no seed of its own."""
-    estimator = clone(estimator)
-    unset = [
-        name
-        for name, value in estimator.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    ]
-    estimator.set_params(**dict.fromkeys(unset, draw_seed(random_state)))
-    return estimator
+    """Clone an estimator, and seed each of its parts and splitters that has no seed of its own."""
+    seed = draw_seed(random_state)
+
+    def seed_if_unset(name: str, value: Any) -> Any:
+        is_random = hasattr(value, "get_n_splits") and getattr(value, "shuffle", True)
+        if is_random and getattr(value, "random_state", 0) is None:
+            value = copy(value)
+            value.random_state = seed
+        return seed if name == "random_state" and value is None else value
+
+    return with_each_parameter(estimator, seed_if_unset)
+
+
+class Default(BaseEstimator):
+    """Stands for a part that is left at its default, but for some parameters.
+
+    The default may depend on parameters that are set later, so it is built only when needed.
+    """
+
+    def __init__(self, **changes: Any) -> None:
+        self._changes = changes
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters that differ from the default's."""
+        return dict(sorted(self._changes.items()))
+
+    def set_params(self, **params: Any) -> Self:
+        """Change more parameters."""
+        self._changes |= params
+        return self
+
+    def __repr__(self) -> str:
+        return f"Default({', '.join(f'{k}={v!r}' for k, v in self.get_params().items())})"
 
 
 class Composite(BaseEstimator):
@@ -62,21 +124,61 @@ class Composite(BaseEstimator):
         return {}
 
     def _part(self, name: str) -> Any:
-        part = getattr(self, name, None)
-        return self._default_parts()[name] if part is None else part
+        part = vars(self).get(name)
+        if not isinstance(part, Default | None):
+            return part
+        default = self._default_parts()[name]
+        return default if part is None else default.set_params(**clone(part).get_params())
 
     def set_params(self, **params: Any) -> Self:
         """Set parameters. ``part__name`` also reaches into a part left at its default."""
         super().set_params(**{key: value for key, value in params.items() if "__" not in key})
         nested = {key: value for key, value in params.items() if "__" in key}
-        for name in {key.partition("__")[0] for key in nested} & set(self.get_params(deep=False)):
-            if getattr(self, name) is None and name in self._default_parts():
-                setattr(self, name, self._part(name))
+        for name in sorted({key.partition("__")[0] for key in nested}):
+            if (
+                isinstance(vars(self).get(name, 0), Default | None)
+                and name in self._default_parts()
+            ):
+                prefix = f"{name}__"
+                own = {
+                    k.removeprefix(prefix): nested.pop(k) for k in params if k.startswith(prefix)
+                }
+                clone(self._part(name)).set_params(**own)  # refuses an unknown parameter now
+                setattr(self, name, clone(getattr(self, name) or Default()).set_params(**own))
         return super().set_params(**nested)
 
 
 class OnPairs(Composite):
     """An estimator whose `X` is pairs of names."""
+
+    def _note_input(self, X: Any, pairs: Pairs, warn: bool = True) -> None:
+        """Remember the columns that `fit` got, and `warn` if it got a pair twice."""
+        self.n_features_in_ = 2
+        if hasattr(self, "feature_names_in_"):
+            delattr(self, "feature_names_in_")
+        if all(isinstance(name, str) for name in getattr(X, "columns", [0])):
+            self.feature_names_in_ = np.array(X.columns, dtype=object)
+        if warn and (n_repeats := pairs.count_repeats()):
+            warnings.warn(
+                f"X has {count(n_repeats, 'repeated pair(s)')}. A splitter that goes by rows, such "
+                "as StratifiedKFold, then tests on pairs that were trained on. Use those of "
+                "sklnc.model_selection, or oversample inside the Pipeline.",
+                stacklevel=4,
+            )
+
+    def _check_input(self, X: Any) -> Pairs:
+        """Validate the pairs for a fitted estimator."""
+        check_is_fitted(self)
+        given, fitted = (
+            list(getattr(X, "columns", ())),
+            list(getattr(self, "feature_names_in_", ())),
+        )
+        if given != fitted and any(a == b for a, b in zip(given, fitted[::-1], strict=False)):
+            raise ValueError(
+                f"The columns {quote(given)} are swapped. The feature names must be in the same "
+                f"order as they were in fit: {quote(fitted)}."
+            )
+        return check_pairs(X)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

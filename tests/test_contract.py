@@ -2,7 +2,10 @@
 
 import copy
 import pickle
+import re
+import traceback
 from functools import cache
+from unittest import SkipTest
 
 import numpy as np
 import pandas as pd
@@ -21,6 +24,27 @@ from sklnc import estimators, transformers
 from sklnc.datasets import make_dataset
 from sklnc.model_selection import PairKFold
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(does not read|repeated pair)")
+
+# These checks fit on random numbers, which are not labelled pairs of names. On pairs they may fail,
+# but only at the input gate, with these words.
+REFUSALS = {
+    "X must have two columns|must hold names": """
+        classifier_not_supporting_multiclass classifiers_one_label classifiers_regression_target
+        complex_data dict_unchanged dont_overwrite_parameters dtype_object estimators_dtypes
+        estimators_empty_data_messages estimators_nan_inf estimators_pickle
+        f_contiguous_array_estimator fit2d_1feature fit2d_1sample fit2d_predict1d
+        fit_score_takes_y methods_sample_order_invariance methods_subset_invariance
+        n_features_in_after_fitting pipeline_consistency positive_only_tag_during_fit
+        supervised_y_2d transformer_data_not_an_array transformer_general
+    """,
+    "y must hold the numbers 1|labelled both 0 and 1": """
+        classifier_data_not_an_array classifiers_classes classifiers_train fit_idempotent
+        fit_check_is_fitted n_features_in estimators_overwrite_params
+        estimators_fit_returns_self readonly_memmap_input
+    """,
+}
+EXPECTED_FAILURES = {f"check_{c}": why for why, checks in REFUSALS.items() for c in checks.split()}
 CLASSES = {n: getattr(m, n) for m in (transformers, estimators) for n in m.__all__}
 DATA = make_dataset(30, 18, 110, random_state=1)
 SEQUENCES = {
@@ -73,40 +97,19 @@ def fitted(name):
     return build(name).fit(inputs(name), Y)
 
 
-# These checks need no data. All the others fit on numeric arrays of many widths, which are not
-# pairs of names, so on pairs they fail at the input gate, as they should.
-WITHOUT_DATA = {
-    "check_estimator_cloneable",
-    "check_estimator_tags_renamed",
-    "check_valid_tag_types",
-    "check_estimator_repr",
-    "check_no_attributes_set_in_init",
-    "check_estimators_unfitted",
-    "check_transformers_unfitted",
-    "check_do_not_raise_errors_in_init_or_set_params",
-    "check_mixin_order",
-    "check_parameters_default_constructible",
-    "check_get_params_invariance",
-    "check_set_params",
-    "check_estimator_sparse_array",
-    "check_estimator_sparse_matrix",
-    "check_estimator_sparse_tag",
-    "check_estimators_empty_data_messages",
-}
-EXPECTED_FAILURES = {"check_estimators_empty_data_messages": "the message speaks of two columns"}
-
-
 @pytest.mark.parametrize("name", CLASSES)
-def test_scikit_learns_checks(name):
-    passed = 0
+def test_each_of_scikit_learns_checks_passes_or_is_a_declared_failure(name):
+    failures = {}
     for model, check in estimator_checks_generator(build(name, None)):
-        title = getattr(check, "func", check).__name__
-        if name in ON_PAIRS and (title not in WITHOUT_DATA or title in EXPECTED_FAILURES):
-            continue
-        if title != "check_array_api_input":  # skips itself unless SciPy is set up for it
+        try:
             check(model)
-            passed += 1
-    assert passed >= 10
+        except SkipTest:
+            assert check.func.__name__ == "check_array_api_input"  # unless SciPy is set up for it
+        except (Exception, pytest.fail.Exception) as error:
+            failures[check.func.__name__] = "".join(traceback.format_exception(error))
+    expected = EXPECTED_FAILURES if name in ON_PAIRS else {}
+    assert failures.keys() <= expected.keys()
+    assert [title for title, text in failures.items() if not re.search(expected[title], text)] == []
 
 
 @pytest.mark.parametrize("name", CLASSES)
@@ -139,9 +142,16 @@ def test_every_form_of_pairs_is_read_alike(name):
         X.to_numpy(),
         X.to_numpy(str),
         list(map(tuple, X.to_numpy())),
-        X.iloc[:, ::-1],
+        X.set_axis(["gene", "illness"], axis=1),
     ):
         assert_array_equal(output(fitted(name), form), expected)
+
+
+@pytest.mark.parametrize("name", ON_PAIRS)
+def test_swapped_columns_are_an_error(name):
+    assert fitted(name).feature_names_in_.tolist() == ["lncrna", "disease"]
+    with pytest.raises(ValueError, match="swapped"):
+        output(fitted(name), X.iloc[:, ::-1])
 
 
 @pytest.mark.parametrize("name", ON_PAIRS)
@@ -188,7 +198,7 @@ def test_a_rows_mask_ignores_its_position_and_its_duplicates(name):
     assert_allclose(build(name).fit_transform(X.iloc[order], Y[order]), expected, atol=1e-6)
 
 
-# The two embeddings fit their basis on all the training links; the forest below covers them.
+# The two embeddings take their axes from all the training links; the forest below covers them.
 @pytest.mark.parametrize("name", sorted(set(PAIR_TRANSFORMERS) - {"SVDFeatures", "VGAEFeatures"}))
 def test_flipping_a_label_leaves_that_rows_training_features_unchanged(name):
     features = build(name).fit_transform(X, Y)

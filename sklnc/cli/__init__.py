@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -24,6 +25,10 @@ def cli() -> None:
     """Predict which lncRNAs are linked to which diseases, and how far to trust that."""
 
 
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    print("Warning:", *str(message).split(), file=sys.stderr)
+
+
 def main(args: Sequence[str] | None = None) -> int:
     """Run the command. Bad input gets one line and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
@@ -33,6 +38,7 @@ def main(args: Sequence[str] | None = None) -> int:
             # The account of the reading, and of each list, has these already.
             warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
             warnings.filterwarnings("ignore", "No candidate for")
+            warnings.showwarning = _show_warning
             # joblib takes the import of torch for a leak, and harmlessly replaces the worker.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             return cli.main(args, prog_name="sklnc", standalone_mode=False) or 0

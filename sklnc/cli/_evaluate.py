@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from sklnc.cli._options import FILE, MODEL_HELP, load_data, load_model, shared_options, stack
+from sklnc.cli._options import FILE, MODEL_HELP, load_data, name_model, shared_options, stack
 from sklnc.cli._output import Run
 from sklnc.cli._results import finish
 
@@ -38,6 +38,11 @@ def _fold_options(candidates: str) -> Callable[[Any], Any]:
             default=candidates,
             show_default=True,
             help="Set the links against all unknown pairs, or against one for each link.",
+        ),
+        click.option(
+            "--test-unlinked",
+            is_flag=True,
+            help="Also test nodes that a fold left without links by chance, as papers do.",
         ),
         click.option(
             "--jobs",
@@ -87,12 +92,16 @@ def evaluate(**options: Any) -> None:
             Path(path).name: report.read_predictions(path, data.log)
             for path in options["predictions"]
         }
+        if options["associations"] and not all(_has_names(data, t) for t in elsewhere.values()):
+            # Folds that were exported with the names as typed, as all of format 1 were.
+            log, data = data.log, load_data(options | {"names_as_typed": True})
+            data.log.checksums |= log.checksums
+            data.log.decide("--predictions", "has names as typed, so the data is read so too")
         if len(elsewhere) < len(options["predictions"]):
             raise click.UsageError("Give each file of --predictions a different name.")
         names = [name.strip() for name in ",".join(options["model"]).split(",") if name.strip()]
         models = {
-            name: load_model(name, data, options)
-            for name in names or ["graphboost"] * (not elsewhere)
+            name: name_model(name, options) for name in names or ["graphboost"] * (not elsewhere)
         }
     with _settings(run) as settings:
         result = evaluation.evaluate(models, data, predictions=elsewhere, **settings)
@@ -115,10 +124,14 @@ def audit(**options: Any) -> None:
         data = load_data(options)
         from sklnc import evaluation
 
-        model = load_model(options["model"], data, options)
+        model = name_model(options["model"], options)
     with _settings(run) as settings:
         result = evaluation.audit_evaluation(model, data, **settings)
-    finish(run, result, asked=["leak-free"])
+    finish(run, result, asked=list(result.outcomes)[1:2])
+
+
+def _has_names(data: Any, predictions: Any) -> bool:
+    return all(predictions[side].isin(data.nodes(side)).all() for side in ("lncrna", "disease"))
 
 
 @contextmanager
@@ -131,6 +144,8 @@ def _settings(run: Run) -> Iterator[dict[str, Any]]:
             "n_splits": options["folds"],
             "n_repeats": options["repeats"],
             "candidates": options["candidates"],
+            "test_unlinked": options["test_unlinked"],
+            "trust_tables": options["trust_tables"],
             "random_state": options["seed"],
             "n_jobs": options["jobs"],
             "cache_dir": options["out"] / ".finished-folds",

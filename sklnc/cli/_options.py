@@ -11,22 +11,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sklnc._models import MODELS
+from sklnc._side_tables import SIDE_TABLES
 
 if TYPE_CHECKING:
     from sklnc.datasets import Dataset
+    from sklnc.evaluation import Recipe
 
 FILE = click.Path(exists=True, dir_okay=False)
 MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
 
 _SIDE_FILES = {
-    "lncrnas": "lncRNAs that are candidates even without a link, or name a matrix's rows.",
-    "diseases": "Diseases that are candidates even without a link, or name its columns.",
-    "disease_hierarchy": "An OBO file, MeSH tree numbers, or a table of child and parent.",
-    "disease_similarity": "A named square matrix, not computed from the links.",
-    "lncrna_similarity": "A named square matrix, not computed from the links.",
-    "lncrna_sequences": "FASTA, with the gene's name first in each header.",
-    "lncrna_mirna": "lncRNA-miRNA pairs, such as starBase's export.",
-    "mirna_disease": "miRNA-disease pairs, such as HMDD's export.",
+    **{name: table.help for name, table in SIDE_TABLES.items()},
     "gene_aliases": "An HGNC table, to merge aliases into approved symbols.",
     "disease_synonyms": "Your own table of synonym and disease.",
 }
@@ -80,6 +75,11 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             help="Let GraphBoost use papers and years, to aim at the next discoveries.",
         ),
         click.option(
+            "--trust-tables",
+            is_flag=True,
+            help="Use even a table that seems to have been computed from the links.",
+        ),
+        click.option(
             "--seed",
             type=click.IntRange(0, 2**32 - 1),
             metavar="N",
@@ -109,6 +109,12 @@ def load_data(options: dict[str, Any]) -> Dataset:
     own = {
         name: options[name] for name in (*_SIDE_FILES, *_COLUMNS, "names_as_typed") if options[name]
     }
+    if not options.get("check"):  # which these two also apply to
+        own |= {
+            name: options[name]
+            for name in ("species", "encoding")
+            if options[name] not in (None, "human")
+        }
     if bool(options["dataset"]) == bool(options["associations"]):
         raise click.UsageError("Give either --dataset NAME or --associations FILE.")
     if options["dataset"] and own:
@@ -119,15 +125,14 @@ def load_data(options: dict[str, Any]) -> Dataset:
         return datasets.make_dataset()
     if options["dataset"]:
         return getattr(datasets, f"fetch_{options['dataset']}")()
-    return datasets.read_dataset(
-        options["associations"], species=options["species"], encoding=options["encoding"], **own
-    )
+    own |= {"species": options["species"], "encoding": options["encoding"]}
+    return datasets.read_dataset(options["associations"], **own)
 
 
-def load_model(name: str, data: Dataset, options: dict[str, Any]) -> Any:
-    """Build a model by name. The user's own module may lie in the working folder."""
-    from sklnc.evaluation import make_model
+def name_model(name: str, options: dict[str, Any]) -> Recipe:
+    """Name a model. The user's own module may lie in the working folder."""
+    from sklnc.evaluation import Recipe
 
     if ":" in name:
         sys.path.append(str(Path.cwd()))
-    return make_model(name, data, options["seed"], use_evidence=options["evidence"])
+    return Recipe(name, options["seed"], options["evidence"])

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._options import FILE, MODEL_HELP, load_data, load_model, shared_options
+from sklnc.cli._options import FILE, MODEL_HELP, load_data, name_model, shared_options
 from sklnc.cli._output import Run, labelled_csv, show_data, show_table
 
 if TYPE_CHECKING:
@@ -52,17 +52,22 @@ def rank(**options: Any) -> None:
         from sklnc._utils import SIDES
 
         queries = {side: data.find(side, options[side]) for side in SIDES}
-        model = load_model(options["model"], data, options)
+        recipe = name_model(options["model"], options)
+        referee = evaluation.Referee(data, options["trust_tables"])
+        model = recipe.build(usable := referee.view())
+        if referee.note:
+            data.log.note("side tables", referee.note, len(data.associations) + 1)
         others = None
         if options["check"]:
             others = datasets.read_reports(
                 options["check"], data, species=options["species"], encoding=options["encoding"]
             )
     with run.step("Checking on hidden links"):
+        # `usable` has been screened.
         sides = [side for side, names in queries.items() if names] or ["disease"]
         found = (
             evaluation.check_lists(
-                model, data, side=side, top=top, include=queries[side], random_state=seed
+                recipe, usable, side=side, top=top, include=queries[side], trust_tables=True
             )
             for side in sides
         )
@@ -93,6 +98,7 @@ def rank(**options: Any) -> None:
         data,
         {"candidates.csv": labelled_csv(candidates, data), "report.html": page},
         models={options["model"]: evaluation.describe_model(model)},
+        leak_note=referee.note,
         list_checks=sentences,
         lists=[vars(note) for note in notes],
     )

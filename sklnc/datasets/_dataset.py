@@ -14,7 +14,7 @@ from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, othe
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import Resolver
-from sklnc.graph import Graph, Pairs, SideInfo, check_pairs, sort_names
+from sklnc.graph import Graph, Pairs, SideInfo, check_pairs, evidence_for, is_past, sort_names
 from sklnc.graph.linalg import binary_matrix
 
 # The pairs to fit on are sampled past this many, keeping at least so many for each link.
@@ -133,18 +133,21 @@ class Dataset:
         """Keep the marked rows of `associations` and their evidence, and every node."""
         links = self.associations[keep]
         side_info = self.side_info.replace(lncrnas=self.lncrnas, diseases=self.diseases)
-        evidence = None if self.evidence is None else self.evidence.merge(links)
+        evidence = None if self.evidence is None else evidence_for(self.evidence, links)
         return replace(self, associations=links, side_info=side_info, evidence=evidence)
 
     def until(self, year: int) -> "Dataset":
-        """Return the data as it stood at the end of `year`: the reports dated up to then."""
+        """Return the data as it stood at the end of `year`: the reports dated up to then.
+
+        Its candidates are the nodes that had a link by then. Any other name is in a list, a
+        similarity or a table of features because it was going to be studied.
+        """
         if self.evidence is None or "year" not in self.evidence:
             raise ValueError(f"{self.name} has no dated evidence.")
-        evidence = self.evidence[pd.to_numeric(self.evidence["year"]).astype(float) <= year]
+        evidence = self.evidence[is_past(self.evidence["year"], year)]
         if evidence.empty:
             raise ValueError(f"{self.name} has no link dated {year} or earlier.")
-        # The name lists would tell which nodes are going to be studied.
-        side_info = self.side_info.replace(lncrnas=None, diseases=None)
+        side_info = self.side_info.among({side: evidence[side].unique() for side in SIDES})
         return replace(self, associations=evidence, side_info=side_info, evidence=evidence)
 
     def nodes(self, side: Side) -> pd.Index:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from sklnc.datasets._tables import FilePath
 
 BASE_URL = "https://raw.githubusercontent.com/"
+_RETRIES = 2
 
 
 def fetch_files(dataset: str, data_home: FilePath | None) -> dict[str, Path]:
@@ -28,10 +29,13 @@ def fetch_file(path: str, sha256: str, data_home: FilePath | None) -> Path:
     home = data_home or os.environ.get("SKLNC_DATA") or pooch.os_cache("sklnc")
     target, url = Path(home).expanduser() / path, BASE_URL + quote(path)
     pooch.get_logger().setLevel("WARNING")
+    registry, urls = {target.name: f"sha256:{sha256}"}, {target.name: url}
     try:
-        pooch.retrieve(url, f"sha256:{sha256}", fname=target.name, path=target.parent)
+        pooch.Pooch(target.parent, "", registry, urls, retry_if_failed=_RETRIES).fetch(target.name)
     except (OSError, ValueError) as error:
         cause = "its checksum is wrong" if isinstance(error, ValueError) else type(error).__name__
+        if (response := getattr(error, "response", None)) is not None:
+            cause = f"HTTP {response.status_code} {response.reason}"
         raise OSError(
             f"Could not download {url} ({cause}). Get the file another way, and put it at {target}"
         ) from error

@@ -12,6 +12,7 @@ from sklnc.datasets._names import DiseaseResolver
 from sklnc.datasets._tables import (
     File,
     FilePath,
+    LinkOptions,
     find_matrix,
     find_mesh_trees,
     mesh_edges,
@@ -126,7 +127,9 @@ def _fetch_mesh_set(name: str, description: str, data_home: FilePath | None) -> 
         lncrnas=links.index,
         diseases=links.columns,
         disease_hierarchy=edges.apply(lambda end: end.map(ids).fillna(end)),
-        disease_similarity=read_similarity(File(paths["disease_similarity"], log), "disease", {}),
+        disease_similarity=read_similarity(
+            File(paths["disease_similarity"], log), ["disease"], LinkOptions()
+        ),
     )
     associations = _marked(links, "lncrna", "disease")
     return Dataset(

@@ -5,39 +5,41 @@ from typing import Any
 
 import pandas as pd
 
+from sklnc._side_tables import SIDE_TABLES, SideTable
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._dates import fill_years
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import Resolver
-from sklnc.graph import Hierarchy, SideInfo, on_cycles
+from sklnc.graph import SideInfo, kind_of, on_cycles, sides_of
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
+_ROLES = {"candidates": "a node without links", "context": "kept as context, not as a candidate"}
 
 
 def merge_tables(
     reports: pd.DataFrame,
-    tables: Mapping[str, tuple[str, pd.DataFrame]],
+    tables: Mapping[str, tuple[str, Any]],
     resolvers: Mapping[Side, Resolver],
     log: ReadLog,
 ) -> Dataset:
     """Resolve the names in `reports` and in `tables`: `(source, table)` by `SideInfo` keyword."""
-    side_info: dict[str, Any] = {}
+    side_info = {name: table for name, (_, table) in tables.items()}
     for side in SIDES:
-        own = {name: entry for name, entry in tables.items() if _side_of(name) == side}
-        typed = {name: _names_in(name, table) for name, (_, table) in own.items()}
+        own = [name for name in SIDE_TABLES if name in tables and side in sides_of(name)]
+        typed = {n: pd.Series(kind_of(n).names(side_info[n], side), dtype=object) for n in own}
         spellings = resolvers[side].spellings([reports[side], *typed.values()])
         reports = reports.assign(**{side: reports[side].map(spellings)})
         nodes = set(reports[side].unique())
         check_limit("The input", len(nodes), _PLURAL[side])
         links = reports[reports["linked"]].drop_duplicates(list(SIDES))[side].value_counts()
         resolvers[side].report(spellings, dict.fromkeys(nodes, 0) | links.to_dict(), log)
-        for name, (source, table) in own.items():
-            _report_overlap(name, source, set(typed[name].map(spellings)), nodes, log)
-            side_info[name] = _renamed(name, table, spellings, source, log)
-        listed = side_info.get(f"{side}s", pd.DataFrame({side: []}))
-        side_info[f"{side}s"] = sorted(nodes.union(listed[side]))
+        for name in own:
+            names = {spellings[typed_name] for typed_name in typed[name].unique()}
+            _report_overlap(SIDE_TABLES[name], tables[name][0], side, names, nodes, log)
+            side_info[name] = kind_of(name).renamed(side_info[name], side, spellings)
+        side_info[f"{side}s"] = sorted(nodes.union(side_info.get(f"{side}s", ())))
     side_info["disease_hierarchy"] = _with_built_in(
         side_info.get("disease_hierarchy"), resolvers["disease"], spellings, side_info["diseases"]
     )
@@ -59,22 +61,11 @@ def merge_tables(
     )
 
 
-def _side_of(table: str) -> Side:
-    return "lncrna" if table.startswith("lncrna") else "disease"
-
-
-def _names_in(name: str, table: pd.DataFrame) -> pd.Series:
-    if name.endswith("similarity"):
-        return pd.Series([*table.index, *table.columns], dtype=object)
-    if name == "disease_hierarchy":
-        return pd.concat([table["child"], table["parent"]])
-    return table[_side_of(name)]
-
-
-def _report_overlap(name: str, source: str, names: set[str], nodes: set[str], log: ReadLog) -> None:
-    what = _PLURAL[_side_of(name)]
-    shared = names & nodes
-    is_list = name in ("lncrnas", "diseases")  # a list may well name only new nodes
+def _report_overlap(
+    table: SideTable, source: str, side: Side, names: set[str], nodes: set[str], log: ReadLog
+) -> None:
+    what, shared = _PLURAL[side], names & nodes
+    is_list = table.kind == "Names"  # a list may well name only new nodes
     if not shared and not is_list:
         raise ValueError(
             f"{source} shares no name with the {what} of the links. "
@@ -85,51 +76,9 @@ def _report_overlap(name: str, source: str, names: set[str], nodes: set[str], lo
     if not is_list:
         lacking = ((node, f"not in {source}") for node in sorted(nodes - names))
         log.record(source, "unmatched", f"{what} of the links", lacking)
-    if name != "disease_hierarchy":
-        role = "kept as context, not as a candidate" if "mirna" in name else "a node without links"
-        log.record(
-            source,
-            "unmatched",
-            f"of its {what}, each {role}",
-            ((n, role) for n in sorted(names - nodes)),
-        )
-
-
-def _renamed(
-    name: str, table: pd.DataFrame, spellings: dict[str, str], source: str, log: ReadLog
-) -> pd.DataFrame:
-    if name.endswith("similarity"):
-        return _renamed_similarity(name, table, spellings)
-    if name == "disease_hierarchy":
-        # A typed cycle is refused. One that comes of joining synonyms only loses its edges.
-        Hierarchy(table.apply(lambda end: end.map(_one_case(spellings))))
-        edges = table.apply(lambda end: end.map(spellings))
-        return edges[~on_cycles(edges)]
-    side = _side_of(name)
-    table = table.assign(**{side: table[side].map(spellings)})
-    if name == "lncrna_sequences":
-        table = table.assign(length=table["sequence"].str.len()).sort_values(["length", "sequence"])
-        shorter = table.duplicated("lncrna", keep="last")
-        entries = ((gene, "the longest is kept") for gene in table["lncrna"][shorter])
-        log.record(source, "left out", "shorter sequence(s) of an lncRNA", entries)
-        return table[~shorter]
-    return table
-
-
-def _one_case(spellings: dict[str, str]) -> dict[str, str]:
-    first = {name.casefold(): name for name in reversed(spellings)}
-    return {name: first[name.casefold()] for name in spellings}
-
-
-def _renamed_similarity(name: str, table: pd.DataFrame, spellings: dict[str, str]) -> pd.DataFrame:
-    """Average the rows, and the columns, of synonyms."""
-    renamed = table.rename(index=spellings, columns=spellings)
-    if renamed.index.is_unique:
-        return renamed
-    checked = getattr(
-        SideInfo(**{name: table.rename(index=(c := _one_case(spellings)), columns=c)}), name
-    )
-    return checked.groupby(spellings).mean().T.groupby(spellings).mean().T
+    if role := _ROLES.get(table.role):
+        entries = ((name, role) for name in sorted(names - nodes))
+        log.record(source, "unmatched", f"of its {what}, each {role}", entries)
 
 
 def _with_built_in(

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
@@ -39,6 +41,9 @@ def read_dataset(
     lncrna_sequences: FilePath | None = None,
     lncrna_mirna: FilePath | None = None,
     mirna_disease: FilePath | None = None,
+    lncrna_features: FilePath | None = None,
+    disease_features: FilePath | None = None,
+    pair_features: FilePath | None = None,
     gene_aliases: FilePath | None = None,
     disease_synonyms: FilePath | None = None,
     species: str = "human",
@@ -71,6 +76,9 @@ def read_dataset(
         FASTA whose headers start with the gene's name, or a table of ``lncrna, sequence``.
     lncrna_mirna, mirna_disease : path, optional
         Lists of pairs, such as the exports of starBase and HMDD, or 0/1 matrices.
+    lncrna_features, disease_features, pair_features : path, optional
+        Any numbers, with gaps, in one row for each name or each pair of ``lncrna, disease``. They
+        must not have been computed from the links.
     gene_aliases : path, optional
         An HGNC table. The aliases and former symbols of lncRNAs become approved symbols.
     disease_synonyms : path, optional
@@ -97,30 +105,21 @@ def read_dataset(
     ValueError
         If a file cannot be read without guessing. The message names the file and the cause.
     """
+    paths = {name: path for name, path in locals().items() if name in SIDE_TABLES and path}
     log = ReadLog()
     open_file = partial(File, log=log, encoding=encoding)
-    tables: dict[str, tuple[str, pd.DataFrame]] = {}
-
-    def add(
-        name: str, path: FilePath | None, read: Callable[..., pd.DataFrame], *args: object
-    ) -> None:
-        if path is not None:
-            file = open_file(path)
-            tables[name] = file.name, read(file, *args)
-
-    add("lncrnas", lncrnas, _tables.read_names, "lncrna")
-    add("diseases", diseases, _tables.read_names, "disease")
-    lists: dict[str, list[str]] = {
-        side: tables[f"{side}s"][1][side].tolist() for side in SIDES if f"{side}s" in tables
-    }
     given = {"lncrna": lncrna_column, "disease": disease_column, "label": label_column}
-    options = LinkOptions(species, {role: str(v) for role, v in given.items() if v}, lists)
+    options = LinkOptions(species, {role: str(v) for role, v in given.items() if v})
+
+    def read(name: str) -> tuple[str, Any]:
+        file, declared = open_file(paths[name]), SIDE_TABLES[name]
+        return file.name, getattr(_tables, declared.reader)(file, declared.keys, options)
+
+    # The lists come first, since they may name the rows and columns of any other table.
+    tables = {f"{side}s": read(f"{side}s") for side in SIDES if f"{side}s" in paths}
+    options.lists = {name.removesuffix("s"): names for name, (_, names) in tables.items()}
     reports = _read_files(associations, open_file, options)
-    add("disease_similarity", disease_similarity, _tables.read_similarity, "disease", lists)
-    add("lncrna_similarity", lncrna_similarity, _tables.read_similarity, "lncrna", lists)
-    add("lncrna_sequences", lncrna_sequences, _tables.read_sequences)
-    add("lncrna_mirna", lncrna_mirna, _tables.read_mirna_links, "lncrna", options)
-    add("mirna_disease", mirna_disease, _tables.read_mirna_links, "disease", options)
+    tables |= {name: read(name) for name in paths if name not in tables}
     for role, header in options.columns.items():
         if role not in options.found and header.casefold() != "none":
             raise ValueError(
@@ -133,12 +132,12 @@ def read_dataset(
         _tables.read_disease_synonyms(open_file(disease_synonyms)) if disease_synonyms else None
     )
     ontology, lexicon = None, None
-    if disease_hierarchy is not None:
-        file = open_file(disease_hierarchy)
-        named = [*reports["disease"].unique(), *lists.get("disease", ())]
+    if "disease_hierarchy" in tables:
+        source, found = tables["disease_hierarchy"]
+        named = [*reports["disease"].unique(), *options.lists.get("disease", ())]
         identity = _diseases(synonyms, None, None, names_as_typed).identity
-        edges, ontology, lexicon = _read_hierarchy(file, named, identity)
-        tables["disease_hierarchy"] = file.name, edges
+        edges, ontology, lexicon = _hierarchy(found, named, identity)
+        tables["disease_hierarchy"] = source, edges
     resolvers: dict[Side, Resolver] = {
         "lncrna": Resolver("lncrna", aliases) if names_as_typed else GeneResolver(aliases),
         "disease": _diseases(synonyms, ontology, lexicon, names_as_typed),
@@ -199,10 +198,9 @@ def _read_files(
     return reports
 
 
-def _read_hierarchy(
-    file: File, diseases: list[str], identity: Callable[[str], str]
+def _hierarchy(
+    found: Ontology | pd.DataFrame, diseases: list[str], identity: Callable[[str], str]
 ) -> tuple[pd.DataFrame, Vocabulary | None, Lexicon]:
-    found = _tables.read_hierarchy(file)
     if isinstance(found, Ontology):
         edges, vocabulary, synonyms = found.edges, found.vocabulary, found.synonyms
     else:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from sklnc._base import seeded
 from sklnc._utils import Array, Seed, check_count, check_number
-from sklnc.estimators._features import FeatureClassifier
+from sklnc.estimators._features import NetClassifier
 
 
-class AttentionFusionClassifier(FeatureClassifier):
+class AttentionFusionClassifier(NetClassifier):
     """Attention over several views of a row, then one linear layer.
 
     Parameters
@@ -90,16 +89,10 @@ class AttentionFusionClassifier(FeatureClassifier):
 
     def attention_weights(self, X: Any) -> Array:
         """Return the weight of each view in the prediction for each row. They sum to 1."""
-        from sklnc import nets
-
         X = self._checked(X)
-        return nets.apply(
-            self.module_, nets.AttentionFusion.attention_weights, X, device=self.device
-        )
+        return self._apply(self.module_, "attention_weights", X)
 
     def _fit(self, X: Array, y: Array) -> None:
-        from sklnc import nets
-
         n_views, random = (
             check_count("n_views", self.n_views),
             check_random_state(self.random_state),
@@ -113,17 +106,11 @@ class AttentionFusionClassifier(FeatureClassifier):
         if len(widths) > 1 or any(block not in range(n_views) for _, block in encoders):
             raise ValueError(f"The encoders need equal n_components, and blocks below {n_views}.")
         self.encoders_ = [seeded(encoder, random).fit(blocks[block]) for encoder, block in encoders]
-        self.module_, self.history_ = nets.train(
-            nets.AttentionFusion,
+        self.module_, self.history_ = self._train(
+            "AttentionFusion",
             X,
             y,
-            max_epochs=self.max_epochs,
-            patience=self.patience,
             anneal=True,
-            learning_rate=self.learning_rate,
-            weight_decay=self.weight_decay,
-            batch_size=self.batch_size,
-            device=self.device,
             random_state=random,
             n_blocks=n_views,
             width=int(widths.pop()),
@@ -134,13 +121,4 @@ class AttentionFusionClassifier(FeatureClassifier):
                 (fitted.module_, block)
                 for fitted, (_, block) in zip(self.encoders_, encoders, strict=True)
             ],
-        )
-
-    def _score(self, X: Array) -> Array:
-        from sklnc import nets
-
-        return expit(
-            nets.apply(self.module_, nets.AttentionFusion.forward, X, device=self.device).astype(
-                float
-            )
         )

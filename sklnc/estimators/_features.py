@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sklnc._base import all_or_nothing
+from sklnc._training import NetMixin
 from sklnc._utils import Array, content_order
 
 
@@ -56,3 +58,12 @@ class FeatureClassifier(ClassifierMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+class NetClassifier(NetMixin, FeatureClassifier):
+    """A classifier whose `_fit` trains a `module_` that returns one logit a row."""
+
+    module_: Any
+
+    def _score(self, X: Array) -> Array:
+        return expit(self._apply(self.module_, "forward", X).astype(float))

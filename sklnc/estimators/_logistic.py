@@ -28,8 +28,8 @@ class MonotoneLogistic:
     def __init__(self, penalty: float) -> None:
         self.penalty = penalty
 
-    def fit(self, X: Array, y: Array) -> Self:
-        """Take Newton steps, each of them a non-negative least-squares problem."""
+    def fit(self, X: Array, y: Array, free: Array | bool = False) -> Self:
+        """Take Newton steps, each a bounded least-squares problem. `free` columns have no sign."""
         varies = np.ptp(X, axis=0) > 0
         Z = X[:, varies].astype(np.float64)
         mean, scale = Z.mean(axis=0), reciprocal(Z.std(axis=0))
@@ -37,7 +37,7 @@ class MonotoneLogistic:
         n_links, n_unknown = max(y.sum(), 0.5), max(len(y) - y.sum(), 0.5)
         weights = np.where(y == 1, 0.5 / n_links, 0.5 / n_unknown)
         ridge = np.r_[np.full(len(mean), self.penalty / n_links), 0] + 1e-8
-        floor = np.r_[np.zeros(len(mean)), -30]
+        floor = -30.0 * np.r_[np.broadcast_to(free, varies.shape)[varies], True]
 
         theta = np.zeros(Z.shape[1])
         for _ in range(_MAX_STEPS):

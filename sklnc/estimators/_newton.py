@@ -1,18 +1,16 @@
 """Heterogeneous Newton boosting."""
 
-from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
+import pickle
 from typing import Any
 
-import lightgbm
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from sklnc._utils import Array, Seed, check_choice, check_count, check_number, draw_seed
+from sklnc.estimators._engines import ENGINES, load_snapml, open_engine
 from sklnc.estimators._features import FeatureClassifier
 from sklnc.graph.linalg import reciprocal
 
-_MAX_LEAVES = 4096
 _MAX_SCALED = 1e6
 
 
@@ -21,7 +19,8 @@ class NewtonBoostingClassifier(FeatureClassifier):
 
     A round fits a tree of a random depth or, with some probability, a ridge model on random
     Fourier features. The engine is snapml where it is installed. Elsewhere LightGBM grows the
-    same depth-heterogeneous trees, but has no Fourier learner.
+    same depth-heterogeneous trees, but has no Fourier learner. On macOS, where LightGBM and torch
+    can crash each other, scikit-learn does; it draws a depth every ten rounds, and takes all rows.
 
     Parameters
     ----------
@@ -46,7 +45,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
         number.
     fourier_ridge : float, default=1.0
         The penalty of the ridge model.
-    engine : {"auto", "snapml", "lightgbm"}, default="auto"
+    engine : {"auto", "snapml", "lightgbm", "sklearn"}, default="auto"
         "auto" is snapml if it is installed.
     random_state : int, RandomState or None, default=None
         Seeds the draws.
@@ -102,8 +101,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
             X.mean(axis=0, dtype=float),
             reciprocal(X.std(axis=0, dtype=float)),
         )
-        fit = _fit_snapml if self.engine_ == "snapml" else _fit_lightgbm
-        self.booster_ = fit(self._standardise(X), y, settings)
+        self.booster_ = ENGINES[self.engine_](self._standardise(X), y, settings)
 
     def _score(self, X: Array) -> Array:
         if self.engine_ == "lightgbm":
@@ -116,12 +114,12 @@ class NewtonBoostingClassifier(FeatureClassifier):
         return np.ascontiguousarray(scaled, dtype=np.float32)
 
     def _choose_engine(self) -> str:
-        check_choice("engine", self.engine, ("auto", "snapml", "lightgbm"))
-        installed = self.engine != "lightgbm" and _has_snapml()
+        check_choice("engine", self.engine, ("auto", *ENGINES))
+        installed = self.engine in ("auto", "snapml") and load_snapml()
         if self.engine == "snapml" and not installed:
             raise ValueError("engine='snapml', but snapml is not installed. Use engine='auto'.")
-        engine = "snapml" if installed else "lightgbm"
-        if engine == "lightgbm" and self.fourier_probability:
+        engine = "snapml" if installed else open_engine() if self.engine == "auto" else self.engine
+        if engine != "snapml" and self.fourier_probability:
             raise ValueError("The Fourier learner needs snapml. Set fourier_probability=0.")
         return engine
 
@@ -148,46 +146,14 @@ class NewtonBoostingClassifier(FeatureClassifier):
             "random_state": draw_seed(self.random_state),
         }
 
+    def __getstate__(self) -> dict[str, Any]:
+        # Packed apart, or unpickling would import snapml before `load_snapml` can.
+        state = dict(super().__getstate__())
+        return state | ({"booster_": pickle.dumps(self.booster_)} if "booster_" in state else {})
 
-def _has_snapml() -> bool:
-    try:
-        # Loading snapml makes its thread flush subnormal numbers to zero, which would change
-        # the rounding of all that the caller computes afterwards.
-        with ThreadPoolExecutor(1) as loader:
-            loader.submit(import_module, "snapml").result()
-    except ImportError:
-        return False
-    return True
-
-
-def _fit_snapml(X: Array, y: Array, settings: dict[str, Any]) -> Any:
-    from snapml import BoostingMachineClassifier
-
-    booster = BoostingMachineClassifier(n_jobs=1, fit_intercept=True, **settings)
-    # snapml resets the thread count of the process; leaving the block restores it.
-    with threadpool_limits(1, "openmp"):
-        return booster.fit(X, y)
-
-
-def _fit_lightgbm(X: Array, y: Array, settings: dict[str, Any]) -> Any:
-    random = np.random.default_rng(settings["random_state"])
-    low, high = settings["min_max_depth"], settings["max_max_depth"]
-    depths = random.integers(low, high + 1, settings["num_round"]).tolist()
-    # The leaves must be reset with the depth: on its own, the depth only ever shrinks the trees.
-    leaves = [min(2**depth, _MAX_LEAVES) for depth in depths]
-    shared = ("learning_rate", "subsample", "colsample_bytree", "lambda_l2", "random_state")
-    parameters = {name: settings[name] for name in shared} | {
-        "objective": "binary",
-        "subsample_freq": 1,
-        "num_leaves": max(leaves),
-        "min_data_in_leaf": 1,
-        "min_data_in_bin": 1,
-        "max_bin": 63,
-        "num_threads": 1,
-        "deterministic": True,
-        "force_col_wise": True,
-        "verbose": -1,
-    }
-    reset = lightgbm.reset_parameter(max_depth=depths, num_leaves=leaves)
-    callbacks = [reset] if X.any() else []  # a reset fails where no feature varies
-    return lightgbm.train(parameters, lightgbm.Dataset(X, y), len(depths), callbacks=callbacks)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "booster_" in state:
+            if self.engine_ == "snapml":
+                load_snapml()
+            self.booster_ = pickle.loads(self.booster_)

@@ -1,6 +1,6 @@
 """The meta-estimator behind the named models."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,17 @@ from sklearn.utils import check_random_state
 
 from sklnc._base import seeded
 from sklnc._utils import Array, Seed, check_count
+from sklnc.estimators._history import history_rounds
+from sklnc.estimators._rounds import (
+    Rounds,
+    cross_fitted,
+    keep_repeats_together,
+    plan_rounds,
+    transform_masked,
+)
+from sklnc.estimators._router import QueryRouter
 from sklnc.estimators.base import PairEstimator
-from sklnc.graph import HashMask, Mask, Pairs, with_mask
+from sklnc.graph import Graph, HashMask, Pairs, PastMask
 from sklnc.metrics import positive_scores
 from sklnc.model_selection.sampling import require_unknown, sample_rows
 
@@ -35,7 +44,13 @@ class PairClassifier(PairEstimator):
     holdouts : sequence of str, optional
         The training rows are repeated once for each entry, under a new mask of that kind
         ("pair", "lncrna", "disease", "both" or "mixed"). By default they appear once, masked as
-        the transformers themselves say.
+        the transformers themselves say. A repeat has at most 100,000 rows, and none whose node
+        loses its last link to the mask by chance. A classifier with an inner `cv` splits the
+        pairs, not their repeats.
+    history : int, default=3
+        With `holdouts`, and features that have enough dated evidence, pairs of linked nodes are
+        learnt from the discoveries after each of this many last years, in place of links hidden at
+        random. 0 turns that off. It favours what will be published next, fashion included.
     random_state : int, RandomState or None, default=None
         Draws the negatives and the masks, and seeds each part that has no seed.
 
@@ -45,6 +60,8 @@ class PairClassifier(PairEstimator):
         The fitted parts.
     n_features_out_ : int
         The number of features that the classifier sees.
+    forecasts_ : bool
+        Whether it has learnt from history.
 
     Examples
     --------
@@ -57,6 +74,8 @@ class PairClassifier(PairEstimator):
     (600, 2)
     """
 
+    history = 3  # for the presets that have no such parameter
+
     def __init__(
         self,
         features: Any,
@@ -64,16 +83,21 @@ class PairClassifier(PairEstimator):
         *,
         negatives: float | None = 1.0,
         holdouts: Sequence[str] | None = None,
+        history: int = 3,
         random_state: Seed = None,
     ) -> None:
         self.features = features
         self.classifier = classifier
         self.negatives = negatives
         self.holdouts = holdouts
+        self.history = history
         self.random_state = random_state
 
     def parts(self) -> tuple[Any, Any]:
-        """Return the unfitted features and classifier, with any defaults filled in."""
+        """Return the unfitted features and classifier, with any defaults filled in.
+
+        A `PairClassifier` of these, with the same other parameters, is the same model.
+        """
         return self._part("features"), self._part("classifier")
 
     def _fit(self, pairs: Pairs, linked: Array) -> None:
@@ -85,24 +109,45 @@ class PairClassifier(PairEstimator):
         with config_context(transform_output="default"):
             if self.holdouts is None:
                 features = np.asarray(self.features_.fit_transform(pairs.to_frame(), y))
+                self.forecasts_ = False
             else:
                 self.features_.fit(pairs.to_frame(), y)
-                rounds = list(self._rounds(pairs, y, random))
-                masked = (with_mask(pairs.take(rows).to_frame(), mask) for rows, mask in rounds)
-                features = np.vstack([self.features_.transform(X) for X in masked])
-                y = np.concatenate([y[rows] for rows, _ in rounds])
+                rounds = self._rounds(pairs, y, random)
+                self.forecasts_ = any(isinstance(mask, PastMask) for _, mask in rounds)
+                features = np.vstack(
+                    [
+                        transform_masked(self.features_, pairs.take(r).to_frame(), m)
+                        for r, m in rounds
+                    ]
+                )
+                repeated = np.concatenate([rows for rows, _ in rounds])
+                y = y[repeated]
+                keep_repeats_together(self.classifier_, repeated, y)
             self.n_features_out_ = features.shape[1]
-            self.classifier_.fit(features, y)
+            if isinstance(self.classifier_, QueryRouter):
+                self.classifier_.fit(features, y, self._leading_names(), self.forecasts_)
+            else:
+                self.classifier_.fit(features, y)
 
-    def _rounds(
-        self, pairs: Pairs, y: Array, random: np.random.RandomState
-    ) -> Iterator[tuple[Array, Mask]]:
-        """Yield the rows to repeat, and the mask to repeat them under."""
+    def _rounds(self, pairs: Pairs, y: Array, random: np.random.RandomState) -> Rounds:
+        """List the rows to repeat, and the mask to repeat them under."""
         holdouts = [self.holdouts] if isinstance(self.holdouts, str) else self.holdouts or []
         check_count("The number of holdouts", len(holdouts))
-        n_folds = getattr(self.features_, "n_folds", HashMask.n_folds)
-        for holdout in holdouts:
-            yield np.arange(len(pairs)), HashMask(holdout, n_folds, random.randint(2**31 - 1))
+        graph, own = Graph.from_pairs(pairs, y == 1), HashMask()
+        if readers := cross_fitted(self.features_):
+            reader = max(readers, key=lambda reader: reader.graph_.evidence is not None)
+            graph, own = reader.graph_, reader.mask_
+        masks = [HashMask(h, own.n_folds, own.seed + random.randint(2**31 - 1)) for h in holdouts]
+        graph, rows, cols = graph.locate(pairs)
+        history = history_rounds(graph, rows, cols, self.history)
+        return plan_rounds(graph, rows, cols, y, masks, history, random)
+
+    def _leading_names(self) -> list[str]:
+        """Name the features, or those of the first transformer if a later one names none."""
+        try:
+            return list(self.features_.get_feature_names_out())
+        except AttributeError:
+            return list(cross_fitted(self.features_)[0].get_feature_names_out())
 
     def _chunk_size(self) -> int:
         return max(256, _CHUNK_CELLS // self.n_features_out_)

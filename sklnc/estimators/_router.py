@@ -8,35 +8,34 @@ import numpy as np
 from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
-from sklnc._utils import Array
+from sklnc._utils import SIDES, Array
 from sklnc.estimators._logistic import MonotoneLogistic
 from sklnc.metrics import positive_scores
+from sklnc.transformers._scores import FAME
 
-# The leading columns of GraphScores.
-_UNLINKED, _ATTENTION, _DISEASE_DEGREE = 2, 4, 5
 _LINKED, _NEW_LNCRNA, _NEW_DISEASE, _BOTH_NEW = range(4)
 # The share of linked pairs that lie under the floor, and of the others that press against it.
 _UNDER, _PRESSING = 0.1, 0.05
-_MAX_ATTENTION_SHARE = 0.8
+_MAX_FAME_SHARE = 0.8
 
 
 @dataclass
 class _Blend:
-    """A linear model, averaged with any trees, then drawn towards attention alone."""
+    """A linear model, averaged with any trees, then drawn towards fame alone."""
 
     linear: MonotoneLogistic
     trees: Any = None
-    attention: MonotoneLogistic | None = None
+    fame: MonotoneLogistic | None = None
 
-    def log_odds(self, X: Array) -> Array:
+    def log_odds(self, X: Array, fame: Array) -> Array:
         log_odds = self.linear.decision_function(X)
         if self.trees is not None:
             log_odds += logit(np.clip(positive_scores(self.trees, X), 1e-15, 1 - 1e-15))
             log_odds /= 2
-        if self.attention is not None:
-            explained = self.attention.explained_ / max(self.linear.explained_, 1e-9)
-            share = np.clip(explained, 0, _MAX_ATTENTION_SHARE)
-            log_odds += share * (self.attention.decision_function(X[:, [_ATTENTION]]) - log_odds)
+        if self.fame is not None:
+            explained = self.fame.explained_ / max(self.linear.explained_, 1e-9)
+            share = np.clip(explained, 0, _MAX_FAME_SHARE)
+            log_odds += share * (self.fame.decision_function(fame[:, None]) - log_odds)
         return log_odds
 
 
@@ -58,64 +57,91 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
     penalties : four floats
         The linear models' penalties: for linked nodes, a new lncRNA, a new disease, and both. The
         fewer independent examples a kind has, the larger.
-    forecast : bool
-        Whether the rows of two linked nodes look from one year to the next. Their model then
-        gives ``attention`` alone the share of the log-odds (up to 0.8) that it explains of the
-        deviance. Whatever else fits past years is a poor guide to the next.
     """
 
-    def __init__(
-        self, trees: Any, penalties: Sequence[float] = (1, 3, 10, 500), forecast: bool = False
-    ) -> None:
+    def __init__(self, trees: Any, penalties: Sequence[float] = (1, 3, 10, 500)) -> None:
         self.trees = trees
         self.penalties = penalties
-        self.forecast = forecast
 
-    def fit(self, X: Array, y: Array) -> Self:
-        """Fit the model of each kind on its rows."""
-        kinds, self.models_, self.offsets_ = _kinds(X), [], np.zeros(4)
+    def fit(self, X: Array, y: Array, names: Sequence[str], forecast: bool = False) -> Self:
+        """Fit the model of each kind on its rows.
+
+        Parameters
+        ----------
+        X, y : ndarray
+        names : list of str
+            Those of the leading columns. Any that is not one of the `GraphScores` may get a
+            negative weight.
+        forecast : bool
+            Whether the rows of two linked nodes look from one year to the next. Their model then
+            gives fame alone the share of the log-odds (up to 0.8) that it explains of the
+            deviance. Whatever else fits past years is a poor guide to the next.
+        """
+        prefixes = [name.removesuffix(FAME) for name in names if name.split("__")[-1] == FAME]
+        if not prefixes:
+            raise ValueError("GraphBoost's classifier needs GraphScores among its features.")
+        own = {
+            n.removeprefix(prefixes[0]): i for i, n in enumerate(names) if n.startswith(prefixes[0])
+        }
+        self.columns_, free = own, ~np.isin(np.arange(X.shape[1]), list(own.values()))
+        self.means_ = (
+            np.nan_to_num(np.ma.masked_invalid(X).mean(axis=0).filled(0)) if free.any() else None
+        )
+        X = self._filled(X)
+        kinds, self.models_, self.offsets_ = self._kinds(X), [], np.zeros(4)
         for kind, penalty in enumerate(self.penalties):
             rows = kinds == kind
             if len(np.unique(y[rows])) < 2:  # this kind was not held out, or the data is tiny
                 rows = np.ones(len(y), dtype=bool)
             features, labels = X[rows], y[rows]
-            model = _Blend(MonotoneLogistic(penalty).fit(features, labels))
-            self.models_.append(model)
+            self.models_.append(
+                model := _Blend(MonotoneLogistic(penalty).fit(features, labels, free))
+            )
             if kind == _LINKED:
                 model.trees = clone(self.trees).fit(features, labels)
-                if self.forecast:
-                    attention = features[:, [_ATTENTION]]
-                    model.attention = MonotoneLogistic(penalty).fit(attention, labels)
-                log_odds = model.log_odds(features)
-                self.floor_ = _lower_edge(features[:, _DISEASE_DEGREE], log_odds)
+                if forecast:
+                    model.fame = MonotoneLogistic(penalty).fit(features[:, [own[FAME]]], labels)
+                degrees = self._column(features, "disease_degree")
+                self.floor_ = _lower_edge(degrees, self._log_odds(kind, features))
             elif kind == _NEW_DISEASE:
-                gaps = self.models_[_LINKED].log_odds(features) - model.log_odds(features)
+                gaps = self._log_odds(_LINKED, features) - self._log_odds(kind, features)
                 self.offsets_[kind] = gaps.mean()
             else:
-                gaps = self._floor(features) - model.log_odds(features)
+                gaps = self._floor(features) - self._log_odds(kind, features)
                 self.offsets_[kind] = np.quantile(gaps, _PRESSING)
         self.classes_ = np.array([0, 1])
         return self
 
     def predict_proba(self, X: Array) -> Array:
         """Score rows."""
-        kinds, log_odds = _kinds(X), np.empty(len(X))
+        X = self._filled(X)
+        kinds, log_odds = self._kinds(X), np.empty(len(X))
         for kind in np.flatnonzero(np.bincount(kinds)).tolist():
             rows = kinds == kind
-            own = X if rows.all() else X.T.compress(rows, axis=1).T
-            log_odds[rows] = self.models_[kind].log_odds(own) + self.offsets_[kind]
+            log_odds[rows] = self._log_odds(kind, X if rows.all() else X.T.compress(rows, axis=1).T)
         # A smooth maximum or minimum with the floor, which keeps the order on either side of it.
-        sign = 1 - 2 * X[:, _UNLINKED]
+        sign = 1 - 2 * self._column(X, "lncrna_unlinked")
         log_odds = sign * np.logaddexp(sign * log_odds, sign * self._floor(X))
         return np.column_stack([expit(-log_odds), expit(log_odds)])
 
+    def _filled(self, X: Array) -> Array:
+        return (
+            X if self.means_ is None else np.where(np.isnan(X), self.means_, X).astype(np.float32)
+        )
+
+    def _column(self, X: Array, name: str) -> Array:
+        return X[:, self.columns_[name]].astype(float)
+
+    def _kinds(self, X: Array) -> Array:
+        lncrna, disease = (self._column(X, f"{side}_unlinked") for side in SIDES)
+        return (lncrna + 2 * disease).astype(int)
+
+    def _log_odds(self, kind: int, X: Array) -> Array:
+        return self.models_[kind].log_odds(X, self._column(X, FAME)) + self.offsets_[kind]
+
     def _floor(self, X: Array) -> Array:
         slope, intercept = self.floor_
-        return slope * X[:, _DISEASE_DEGREE].astype(float) + intercept
-
-
-def _kinds(X: Array) -> Array:
-    return (X[:, _UNLINKED] + 2 * X[:, _UNLINKED + 1]).astype(int)
+        return slope * self._column(X, "disease_degree") + intercept
 
 
 def _lower_edge(x: Array, y: Array) -> tuple[float, float]:

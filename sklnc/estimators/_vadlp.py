@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from scipy.special import expit
 from sklearn.base import clone
 from sklearn.pipeline import FeatureUnion, Pipeline
 
+from sklnc._base import Default
 from sklnc._utils import Array, Seed
 from sklnc.estimators._attention import AttentionFusionClassifier
 from sklnc.estimators._pair import PairClassifier
@@ -104,12 +104,15 @@ class VADLPClassifier(PairClassifier):
             raise ValueError("One of use_topology, use_attributes and use_vae must be True.")
         classifier = self._on_device("classifier")
         if isinstance(classifier, AttentionFusionClassifier):
-            classifier.set_params(n_views=len(views), attention=self.use_attention, encoders=None)
+            attention = self.use_attention and classifier.attention
+            classifier.set_params(n_views=len(views), attention=attention, encoders=None)
             if self.fine_tune:
                 sources = list(dict.fromkeys(source for source, _ in views.values()))
                 encoders = [(encoder, sources.index(source)) for source, encoder in views.values()]
                 classifier.set_params(n_views=len(sources), encoders=encoders)
                 return FeatureUnion([(source, inputs[source]) for source in sources]), classifier
+        elif not self.use_attention:
+            raise ValueError("use_attention=False does nothing with a classifier that has none.")
         branches = [
             (name, Pipeline([("pairs", inputs[source]), ("encoder", encoder)]))
             for name, (source, encoder) in views.items()
@@ -128,7 +131,9 @@ class VADLPClassifier(PairClassifier):
             "variational_autoencoder": VariationalAutoencoder(),
             "classifier": AttentionFusionClassifier(),
         }
-        if self.fine_tune and isinstance(self.classifier, AttentionFusionClassifier | None):
+        if self.fine_tune and isinstance(
+            self.classifier, AttentionFusionClassifier | Default | None
+        ):
             # Encoders that go on learning need only a short start, and make each epoch dearer.
             parts["autoencoder"].set_params(max_epochs=1, patience=None)
             parts["variational_autoencoder"].set_params(max_epochs=1, patience=None)
@@ -156,11 +161,7 @@ class VADLPClassifier(PairClassifier):
 
         tables = []
         for _, transformer in self.features_.transformer_list:
-            graph, rows, cols = transformer.graph_.locate(pairs)
-            features = transformer.featurizer_for(graph)
+            features, rows, cols = transformer.locate(pairs)
             tables.append((features.lncrnas, features.diseases))
         scorer = nets.IndexedPairs(self.classifier_.module_, tables)
-        logits = nets.apply(
-            scorer, nets.IndexedPairs.forward, rows, cols, device=self.classifier_.device
-        )
-        return expit(logits.astype(np.float64))
+        return expit(self.classifier_._apply(scorer, "forward", rows, cols).astype(float))

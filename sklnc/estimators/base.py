@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags, gen_batches
-from sklearn.utils.validation import check_is_fitted
 
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._utils import Array
-from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, check_pairs
+from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
 
 # The gate refuses a blank name, so this one can stand for all that `fit` did not see.
 _UNSEEN = ""
@@ -34,7 +33,8 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         Parameters
         ----------
         X : DataFrame, array or list of tuples of shape (n_pairs, 2)
-            Names: the lncRNA, then the disease. Order and repeats of rows do not matter.
+            Names: the lncRNA, then the disease. The order of the rows does not matter. A
+            repeated pair counts once, with a warning, since a splitter may have parted its rows.
         y : array-like of shape (n_pairs,)
             1 for a known link, 0 for an unknown pair.
 
@@ -42,9 +42,13 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         -------
         self
         """
-        self._fit(*check_labelled(X, y))
+        pairs, linked = check_labelled(X, y)
+        self._note_input(X, pairs)
+        given = [value for value in self.get_params().values() if isinstance(value, SideInfo)]
+        with unread_tables(table for side_info in given for table in side_info.tables) as unread:
+            self._fit(pairs, linked)
+        warn_of_unread(type(self).__name__, unread)
         self.classes_ = np.array([0, 1])
-        self.n_features_in_ = 2
         return self
 
     def predict_proba(self, X: Any) -> Array:
@@ -61,8 +65,7 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         return (self.predict_proba(X)[:, 1] > 0.5).astype(int)
 
     def _in_chunks(self, X: Any, compute: Callable[[Pairs], Array]) -> Array:
-        check_is_fitted(self)
-        pairs = check_pairs(X)
+        pairs = self._check_input(X)
         chunks = gen_batches(len(pairs), self._chunk_size())
         return np.concatenate([compute(pairs.take(chunk)) for chunk in chunks])
 

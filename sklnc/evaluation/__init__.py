@@ -4,17 +4,21 @@ from sklnc.evaluation._audit import audit, audit_evaluation, with_all_labels
 from sklnc.evaluation._backtest import ListCheck, backtest, check_lists
 from sklnc.evaluation._compare import compare
 from sklnc.evaluation._evaluate import evaluate
+from sklnc.evaluation._fingerprint import versions
 from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
-from sklnc.evaluation._models import describe_model, make_model
+from sklnc.evaluation._models import Recipe, describe_model, make_model
+from sklnc.evaluation._referee import LeakWarning, Referee
 from sklnc.evaluation._results import Evaluation
-from sklnc.evaluation._run import versions
 
 __all__ = [
     "SPLITS",
     "Evaluation",
     "Fold",
     "Folds",
+    "LeakWarning",
     "ListCheck",
+    "Recipe",
+    "Referee",
     "audit",
     "audit_evaluation",
     "backtest",

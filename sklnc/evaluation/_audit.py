@@ -1,5 +1,6 @@
 """Telling how much of a score is a leak, and how much is popularity."""
 
+import warnings
 from typing import Any
 
 import pandas as pd
@@ -7,10 +8,12 @@ from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
+from sklnc._base import seeded
 from sklnc.datasets import Dataset
 from sklnc.estimators import PairClassifier
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._models import name_models
+from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
 
 
@@ -39,10 +42,16 @@ def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
 def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
     """Run `audit`, and return the whole `Evaluation`."""
     seed = options.get("random_state", 0)
-    (model,) = name_models(model, data, seed).values()
+    (model,) = name_models(model, seed).values()
     splits = ["pair", "lncrna", "disease", "both", "matched"]
     splits += ["hierarchy"] if data.side_info.hierarchy else []
-    models = {"all labels": with_all_labels(model, *data.training_pairs(seed)), "leak-free": model}
+    referee = Referee(data, options.get("trust_tables", False))
+    with warnings.catch_warnings(action="ignore"):  # `evaluate` gives them again
+        leaky = with_all_labels(
+            referee.model_for(model, referee.view()), *data.training_pairs(seed)
+        )
+    is_free = not (referee.suspects and referee.trust_tables)
+    models = {"all labels": leaky, "leak-free" if is_free else "training labels": model}
     options = {"cv": splits, "candidates": "balanced", **options}
     return evaluate(models, data, **options)
 
@@ -56,7 +65,7 @@ def with_all_labels(model: Any, X: Any, y: Any) -> Any:
     fitted = clone(model).fit(X, y)
     if isinstance(fitted, PairClassifier):
         features = make_pipeline(FrozenEstimator(fitted.features_))
-        classifier = clone(fitted.classifier_)
+        classifier = seeded(model.parts()[1], model.random_state)
         return PairClassifier(
             features, classifier, negatives=model.negatives, random_state=model.random_state
         )

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
-from sklnc._utils import SIDES, Array, Side, check_count, other_side
+from sklnc._utils import Array, Side, check_count, other_side
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline
 from sklnc.evaluation._models import name_models
-from sklnc.graph import Pairs, check_pairs, first_years, sort_names
+from sklnc.evaluation._referee import Referee
+from sklnc.graph import Pairs, first_years, is_among, sort_names
 from sklnc.metrics import per_disease_scores, pooled_aupr
 from sklnc.model_selection import HierarchyKFold, PairKFold
 from sklnc.ranking import score_pairs
@@ -51,12 +51,19 @@ class ListCheck:
 
 
 def backtest(
-    model: Any, data: Dataset, years: int | Sequence[int], *, top: int = 20, random_state: int = 0
+    model: Any,
+    data: Dataset,
+    years: int | Sequence[int],
+    *,
+    top: int = 20,
+    trust_tables: bool = False,
+    random_state: int = 0,
 ) -> pd.DataFrame:
     """Train up to a year, and count the later discoveries in each disease's top candidates.
 
     The model sees the reports up to that year, and the nodes that had a link by then. Links
-    without a date are neither trained on nor counted. Side tables are used as they are today.
+    without a date are neither trained on nor counted. Side tables are used as they are today,
+    but bring no further nodes.
     A link that was known under another name, such as a subtype, is no candidate and no discovery.
 
     Parameters
@@ -69,6 +76,8 @@ def backtest(
         The last training year of each run.
     top : int, default=20
         The length of each list.
+    trust_tables : bool, default=False
+        See `evaluate`.
     random_state : int, default=0
         Seeds a model that has no seed.
 
@@ -78,10 +87,11 @@ def backtest(
         One row a year: the ``diseases`` with a later link, those ``later_links``, the ``hits`` of
         the model's lists and of popularity's, and average precision, pooled and per disease.
     """
-    (model,) = name_models(model, data, random_state).values()
+    (model,) = name_models(model, random_state).values()
+    referee = Referee(data, trust_tables)
     rows = []
     for year in np.atleast_1d(years).tolist():
-        check = _check_year(model, data, year, "disease", top, None)
+        check = _check_year(model, referee, year, "disease", top, None)
         if check is None:
             raise ValueError(f"No link between nodes known in {year} was first reported later.")
         totals, means = check.lists.sum(), check.lists.mean()
@@ -98,7 +108,7 @@ def backtest(
                 "popularity_disease_aupr": means["popularity_aupr"],
             }
         )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).assign(**({"note": referee.note} if referee.note else {}))
 
 
 def check_lists(
@@ -108,6 +118,7 @@ def check_lists(
     side: Side = "disease",
     top: int = 20,
     include: Iterable[str] = (),
+    trust_tables: bool = False,
     random_state: int = 0,
 ) -> ListCheck | None:
     """Measure, with one more fit, how often lists of this length find links on this data.
@@ -117,7 +128,7 @@ def check_lists(
 
     Parameters
     ----------
-    model, data, top, random_state
+    model, data, top, trust_tables, random_state
         See `backtest`.
     side : {"disease", "lncrna"}, default="disease"
         What each list is for.
@@ -129,9 +140,10 @@ def check_lists(
     ListCheck or None
         None if the data has too few links to hide any.
     """
-    (model,) = name_models(model, data, random_state).values()
+    (model,) = name_models(model, random_state).values()
+    referee = Referee(data, trust_tables)
     year = _cut_off(data)
-    if year is not None and (check := _check_year(model, data, year, side, top, list(include))):
+    if year is not None and (check := _check_year(model, referee, year, side, top, list(include))):
         return check
     X, y = data.pairs(negatives=1)
     splitter: Any = PairKFold(random_state=random_state)
@@ -141,8 +153,8 @@ def check_lists(
         train, test = next(splitter.split(X, y))
     except ValueError:  # fewer links than folds
         return None
-    kept, hidden = (_among(data.associations, X.iloc[rows]) for rows in (train, test))
-    return _check(model, data, data.with_links(kept), hidden, None, side, top, list(include))
+    kept, hidden = (is_among(data.associations, X.iloc[rows]) for rows in (train, test))
+    return _check(model, referee, referee.view(kept), hidden, None, side, top, list(include))
 
 
 def _cut_off(data: Dataset) -> int | None:
@@ -156,31 +168,21 @@ def _cut_off(data: Dataset) -> int | None:
     return year if enough else None
 
 
-def _among(table: pd.DataFrame, links: pd.DataFrame) -> Array:
-    """Mark the rows of `table` whose pair is in `links`."""
-    pairs = check_pairs(table[list(SIDES)])
-    rows, cols = (
-        pairs.lncrnas.get_indexer(links["lncrna"]),
-        pairs.diseases.get_indexer(links["disease"]),
-    )
-    return np.isin(pairs.keys(), (rows * len(pairs.diseases) + cols)[(rows >= 0) & (cols >= 0)])
-
-
 def _years_found(data: Dataset) -> pd.Series:
     evidence = data.associations if data.evidence is None else data.evidence
     return first_years(evidence).reindex(pd.MultiIndex.from_frame(data.associations))
 
 
 def _check_year(
-    model: Any, data: Dataset, year: int, side: Side, top: int, include: list[str] | None
+    model: Any, referee: Referee, year: int, side: Side, top: int, include: list[str] | None
 ) -> ListCheck | None:
-    later = _years_found(data).to_numpy() > year
-    return _check(model, data, data.until(year), later, year, side, top, include)
+    later = _years_found(referee.data).to_numpy() > year
+    return _check(model, referee, referee.view(year=year), later, year, side, top, include)
 
 
 def _check(
     model: Any,
-    data: Dataset,
+    referee: Referee,
     past: Dataset,
     hidden: Array,
     year: int | None,
@@ -189,7 +191,7 @@ def _check(
     include: list[str] | None,
 ) -> ListCheck | None:
     """Fit on `past`, and look for the `hidden` links of `data`. `include` None checks all lists."""
-    top, other = check_count("top", top), other_side(side)
+    data, top, other = referee.data, check_count("top", top), other_side(side)
     if not hidden.any():
         return None
     queries = sort_names([*past.associations[side], *past.match(side, include or ()).values()])
@@ -215,10 +217,7 @@ def _check(
     if not len(scored := lists.index[lists["hidden"] > 0]):
         return None
 
-    # The model's own copy of the side information lists the nodes that the future will study.
-    model = clone(model)
-    stale = [name for name, value in model.get_params().items() if value is data.side_info]
-    model.set_params(**dict.fromkeys(stale, past.side_info))
+    model = referee.model_for(model, past)
     X, y = past.training_pairs()
     models = {"model": model.fit(X, y), "popularity": DegreeBaseline().fit(X, y)}
     at = queries.get_indexer(scored)

@@ -9,7 +9,7 @@ from sklnc._utils import check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._results import Evaluation
-from sklnc.evaluation._statistics import corrected_t, holm, signed_rank
+from sklnc.evaluation._statistics import corrected_t, holm, rank_biserial
 
 
 def compare(
@@ -42,9 +42,9 @@ def compare(
         - Across folds, on the pooled metric: the mean ``gain``, the half-width ``gain_ci`` of its
           95% interval and ``p``, both with Nadeau and Bengio's correction, and ``effect_size``,
           the gain in standard deviations of the folds' differences.
-        - Across diseases, on each one's mean over its folds: ``disease_gain``, Wilcoxon's paired
-          ``disease_p``, and the rank-biserial ``disease_effect_size``. Related diseases are not
-          independent, so this test is the more lenient one.
+        - Across diseases, on each one's mean over its folds: ``disease_gain`` and the
+          rank-biserial ``disease_effect_size``. ``disease_p`` is the same corrected test, on each
+          fold's mean over its diseases.
         - ``p_holm`` and ``disease_p_holm`` are adjusted for all rows of the table.
     """
     check_choice("metric", metric, ("auc", "aupr"))
@@ -67,17 +67,17 @@ def compare(
     for cv in evaluation.splits:
         for other in (name for name in names if name != reference):
             by_fold = gains(evaluation.scores, ["fold"], cv, other)
-            by_disease = (
-                gains(evaluation.per_disease, ["disease", "fold"], cv, other)
-                .groupby("disease")
-                .mean()
-            )
+            by_disease_and_fold = gains(evaluation.per_disease, ["disease", "fold"], cv, other)
+            by_disease = by_disease_and_fold.groupby("disease").mean()
+            # The diseases of a fold share one fit, and so its luck: the folds are the units.
+            fold_means = by_disease_and_fold.groupby("fold").mean().to_numpy()
             half_width, p = corrected_t(by_fold.to_numpy(), evaluation.overlap(cv))
             effect = by_fold.mean() / (by_fold.std() or np.nan)
             across_folds = by_fold.mean(), half_width, effect, p, len(by_fold)
             across_diseases = (
                 by_disease.mean(),
-                *signed_rank(by_disease.to_numpy()),
+                rank_biserial(by_disease.to_numpy()),
+                corrected_t(fold_means, evaluation.overlap(cv))[1],
                 len(by_disease),
             )
             rows.append((cv, reference, other, metric, *across_folds, *across_diseases))
@@ -90,4 +90,4 @@ def compare(
         table.insert(
             table.columns.get_loc(column) + 1, f"{column}_holm", holm(table[column].to_numpy(float))
         )
-    return table
+    return table.assign(note=evaluation.leak_note) if evaluation.leak_note else table

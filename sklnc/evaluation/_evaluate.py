@@ -1,17 +1,21 @@
 """Scoring several models on identical folds."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sklnc.datasets import Dataset
-from sklnc.evaluation._folds import make_folds
-from sklnc.evaluation._models import make_model, name_models
+from sklnc.evaluation._folds import Fold, make_folds
+from sklnc.evaluation._models import Recipe, name_models
+from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._run import Outcome, run_folds
+from sklnc.graph import is_among, warn_of_unread
 
 
 def evaluate(
@@ -22,6 +26,8 @@ def evaluate(
     n_splits: int = 5,
     n_repeats: int = 1,
     candidates: str = "all",
+    test_unlinked: bool = False,
+    trust_tables: bool = False,
     predictions: Mapping[str, pd.DataFrame] | None = None,
     random_state: int = 0,
     n_jobs: int | None = None,
@@ -31,7 +37,8 @@ def evaluate(
     """Fit and score models on identical folds, beside the baselines.
 
     The degree baseline is always added, and the hierarchy baseline where there is a hierarchy. A
-    model that fails is recorded in `Evaluation.failures`, and the others go on.
+    model that fails is recorded in `Evaluation.failures`, and the others go on. In each fold a
+    model gets only the evidence of the training links. See `Referee`.
 
     Parameters
     ----------
@@ -46,6 +53,11 @@ def evaluate(
     candidates : {"all", "balanced"}, default="all"
         Use every unknown pair, or one random unknown pair for each link. The same scores get a
         far higher AUPR under "balanced".
+    test_unlinked : bool, default=False
+        Also test the pairs of a node that has no training link, though the split did not hold it
+        out. Most papers do. It flatters: the data lists that node because of a test link.
+    trust_tables : bool, default=False
+        Pass on even a side table that seems to have been computed from the links.
     predictions : dict of DataFrame, optional
         Scores made elsewhere on these folds, by model name, with the columns
         ``cv, fold, lncrna, disease, score``. See `Folds.to_frame`.
@@ -55,7 +67,7 @@ def evaluate(
         How many folds run at once, through joblib, each on one thread.
     cache_dir : path, optional
         Where finished folds are kept. A fold is reused only if its rows, the data, the model's
-        parameters and code, and the libraries' versions are all unchanged.
+        parameters and code, and the libraries' versions are certain to be unchanged.
     progress : callable, optional
         Called with the numbers of finished and of all fits.
 
@@ -70,32 +82,43 @@ def evaluate(
     >>> result.summary()["model"].tolist()
     ['ping', 'degree', 'hierarchy']
     """
-    named = name_models(models, data, random_state)
-    for name in ("degree", "hierarchy") if data.side_info.hierarchy else ("degree",):
-        named.setdefault(name, make_model(name, data, random_state))
+    referee, named = Referee(data, trust_tables), name_models(models, random_state)
+    baselines = ["degree", *["hierarchy"] * bool(data.side_info.hierarchy)]
+    baselines = [name for name in baselines if name not in named]
+    named |= {name: Recipe(name, random_state) for name in baselines}
+    # Built from a single link, only to be described, and to refuse a bad name before any work.
+    blank = referee.view(np.arange(len(data.associations)) == 0)
+    described = {name: referee.model_for(model, blank) for name, model in named.items()}
     folds = make_folds(
         data,
         cv,
         n_splits=n_splits,
         n_repeats=n_repeats,
         candidates=candidates,
+        test_unlinked=test_unlinked,
         random_state=random_state,
     )
-    outcomes = {}
+    outcomes: dict[str, dict[Fold, Outcome]] = {name: {} for name in named if name not in baselines}
     for name, table in (predictions or {}).items():
         if name in named:
             raise ValueError(f"Both a model and predictions are called {name!r}.")
         outcomes[name] = {
             fold: Outcome(scores) for fold, scores in folds.align(name, table).items()
         }
-    done = 0
+    done, views = (
+        0,
+        cache(lambda fold: referee.view(is_among(data.associations, folds.links(fold)))),
+    )
     for name, model in named.items():
-        outcomes[name] = {}
+        own = outcomes.setdefault(name, {})
+        models_by_fold = ((f, referee.model_for(model, views(f))) for f in folds.scorable())
         for fold, outcome in run_folds(
-            model, folds, n_jobs, Path(cache_dir) if cache_dir else None
+            models_by_fold, folds, n_jobs, Path(cache_dir) if cache_dir else None
         ):
-            outcomes[name][fold] = outcome
-            done += 1
+            own[fold], done = outcome, done + 1
             if progress:
-                progress(done, len(named) * len(folds.folds))
-    return Evaluation(data, named, folds, outcomes, n_splits)
+                progress(done, len(named) * len(folds.scorable()))
+        own |= {fold: Outcome() for fold in folds.folds if fold not in own}
+        if name not in baselines:
+            warn_of_unread(name, max((outcome.unread for outcome in own.values()), key=len))
+    return Evaluation(data, described, folds, outcomes, referee.note)

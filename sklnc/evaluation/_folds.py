@@ -10,7 +10,7 @@ import pandas as pd
 from sklnc import model_selection
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
-from sklnc.graph import check_labelled
+from sklnc.graph import Pairs, check_labelled
 from sklnc.model_selection.sampling import link_degrees, matched_rows, sample_rows
 
 #: The named splits, and the question that each one asks.
@@ -43,6 +43,7 @@ class Fold:
     train: Array
     test: Array
     candidates: str
+    n_splits: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,15 @@ class Folds:
     def rows(self, positions: Array) -> pd.DataFrame:
         """Return some pairs with their ``label``."""
         return self.X.iloc[positions].assign(label=self.y[positions])
+
+    def links(self, fold: Fold) -> pd.DataFrame:
+        """Return the training links of a fold."""
+        return self.X.iloc[fold.train[self.y[fold.train] == 1]]
+
+    def scorable(self) -> list[Fold]:
+        """List the folds with a link to train on, and both a link and an unknown pair to test."""
+        y = self.y
+        return [f for f in self.folds if y[f.train].any() and 0 < y[f.test].sum() < len(f.test)]
 
     def to_frame(self) -> pd.DataFrame:
         """List the folds for use elsewhere: ``lncrna, disease, label, cv, fold, role``."""
@@ -96,6 +106,7 @@ def make_folds(
     n_splits: int = 5,
     n_repeats: int = 1,
     candidates: str = "all",
+    test_unlinked: bool = False,
     random_state: int = 0,
 ) -> Folds:
     """Cut a data set into folds. See `evaluate` for the parameters."""
@@ -116,13 +127,27 @@ def make_folds(
         rows = everything if matched else sampled
         for number, (train, test) in enumerate(splitter.split(X.iloc[rows], y[rows])):
             train, test = rows[train], rows[test]
+            degrees = link_degrees(pairs.take(train), linked[train])
             if matched:
-                degrees = link_degrees(pairs.take(train), linked[train])
                 test = test[matched_rows(pairs.take(test), linked[test], degrees, random_state)]
+            if not test_unlinked:
+                test = test[_is_fair(pairs, train, test, degrees)]
+            against = "degree-matched" if matched else candidates
             folds.append(
-                Fold(name, number, train, test, "degree-matched" if matched else candidates)
+                Fold(name, number, train, test, against, getattr(splitter, "n_splits", None))
             )
     return Folds(X, y, folds)
+
+
+def _is_fair(pairs: Pairs, train: Array, test: Array, degrees: tuple[Array, Array]) -> Array:
+    """Mark the test pairs whose nodes each have a training link, or are held out by design."""
+    fair = np.ones(len(test), dtype=bool)
+    for nodes, own in zip((pairs.rows, pairs.cols), degrees, strict=True):
+        trained_on = np.zeros(len(own), dtype=bool)
+        trained_on[nodes[train]] = True
+        if trained_on[nodes[test]].any():
+            fair &= own[nodes[test]] > 0
+    return fair
 
 
 def _name_splitters(cv: Any) -> Mapping[str, Any]:

@@ -3,6 +3,7 @@
 import inspect
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
 
@@ -52,8 +53,21 @@ def make_model(
         raise ValueError(f"Cannot build the model {name!r}: {error}") from error
 
 
-def name_models(models: Any, data: Dataset, random_state: Seed) -> dict[str, Any]:
-    """Turn one model or name, a list of them, or a dict, into a dict of seeded estimators."""
+@dataclass(frozen=True)
+class Recipe:
+    """A model by its name, to be built anew from what each fold may see. See `make_model`."""
+
+    name: str
+    random_state: Seed = 0
+    use_evidence: bool = True
+
+    def build(self, data: Dataset) -> Any:
+        """Build the unfitted model."""
+        return make_model(self.name, data, self.random_state, use_evidence=self.use_evidence)
+
+
+def name_models(models: Any, random_state: Seed) -> dict[str, Any]:
+    """Turn one model or name, a list of them, or a dict, into recipes and seeded estimators."""
     if not isinstance(models, Mapping):
         listed = list(dict.fromkeys(models)) if isinstance(models, list | tuple) else [models]
         short = {kind: name for name, kind in MODELS.items()}
@@ -61,13 +75,12 @@ def name_models(models: Any, data: Dataset, random_state: Seed) -> dict[str, Any
         models = {}
         for model in listed:
             kind = type(model).__name__
-            name = model if isinstance(model, str) else short.get(kind, kind)
+            name = model.name if isinstance(model, Recipe) else short.get(kind, kind)
+            name = model if isinstance(model, str) else name
             seen[name] += 1
             models[name if seen[name] == 1 else f"{name} {seen[name]}"] = model
     return {
-        name: make_model(model, data, random_state)
-        if isinstance(model, str)
-        else seeded(model, random_state)
+        name: Recipe(model, random_state) if isinstance(model, str) else seeded(model, random_state)
         for name, model in models.items()
     }
 

@@ -34,13 +34,15 @@ class Evaluation:
         The pairs and the folds that all models shared.
     outcomes : dict
         For each model and fold, the scores of the test rows and the times.
+    leak_note : str
+        What became of any side table that seems to have been computed from the links.
     """
 
     data: Dataset
     models: dict[str, Any]
     folds: Folds
     outcomes: dict[str, dict[Fold, Outcome]]
-    n_splits: int
+    leak_note: str = ""
 
     @property
     def splits(self) -> list[str]:
@@ -71,6 +73,7 @@ class Evaluation:
             .reset_index()
             .assign(model=name, cv=fold.cv, fold=fold.number)
             for name, fold, scores in self.scored()
+            if len(scores)
         ]
         if not tables:
             cause = next(
@@ -136,7 +139,7 @@ class Evaluation:
         """Return the ratio of test to training links in a split, at least that of k folds."""
         folds, y = [fold for fold in self.folds.folds if fold.cv == cv], self.folds.y
         ratio = sum(y[f.test].sum() for f in folds) / max(sum(y[f.train].sum() for f in folds), 1)
-        return max(float(ratio), 1 / (self.n_splits - 1))
+        return max(float(ratio), 1 / max((folds[0].n_splits or np.inf) - 1, 1))
 
     def predictions(self) -> pd.DataFrame:
         """List each test pair's score: ``lncrna, disease, label, model, cv, fold, score``."""
@@ -158,20 +161,23 @@ class Evaluation:
                 "score_seconds": round(sum(outcome.score_seconds for outcome in outcomes), 3),
                 "folds_resumed": sum(outcome.resumed for outcome in outcomes),
             }
+            if unread := max((outcome.unread for outcome in outcomes), key=len):
+                models[name]["tables_not_read"] = unread
             if engine := max(outcome.engine for outcome in outcomes):
                 models[name]["engine"] = engine
-        return {"models": models, "failures": self.failures}
+        return {"models": models, "failures": self.failures, "leak_note": self.leak_note}
 
     def _row(self, name: str, fold: Fold) -> dict[str, Any]:
         outcome, labels = self.outcomes[name][fold], self.folds.y[fold.test]
         n_links = int(labels.sum())
         row = {"model": name, "cv": fold.cv, "fold": fold.number, "auc": np.nan, "aupr": np.nan}
         row |= {"candidates": fold.candidates, "test_pairs": len(labels), "test_links": n_links}
-        row |= {"prevalence": n_links / max(len(labels), 1), "note": ""}
+        row |= {"prevalence": n_links / max(len(labels), 1), "note": self.leak_note}
         if outcome.error:
             return row | {"note": f"failed: {outcome.error}"}
         if outcome.scores is None or not 0 < n_links < len(labels):
-            return row | {"note": f"a test fold has no {'unknown pair' if n_links else 'link'}"}
+            lacks = "unknown pair" if 0 < n_links == len(labels) else "link"
+            return row | {"note": f"a fold has no {lacks}"}
         row |= pooled_scores(labels, outcome.scores)
         if fold.candidates != "all":
             called = outcome.scores > 0.5

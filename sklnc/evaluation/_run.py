@@ -1,32 +1,29 @@
 """Running one model on the folds: in parallel, resumably, and without letting a failure spread."""
 
-import inspect
 import json
 import os
+import sys
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
-from dataclasses import dataclass
-from functools import cache
-from importlib import metadata
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import joblib
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.utils.parallel import Parallel, delayed
 
-import sklnc
 from sklnc._base import one_thread
 from sklnc._utils import Array
+from sklnc.evaluation._fingerprint import fingerprint
 from sklnc.evaluation._folds import Fold, Folds
 from sklnc.evaluation._models import engine_of
+from sklnc.graph import SideInfo, unread_tables
 from sklnc.metrics import positive_scores
-
-_LIBRARIES = "numpy scipy pandas scikit-learn imbalanced-learn lightgbm snapml torch skorch joblib"
 
 
 @dataclass(frozen=True)
@@ -38,72 +35,61 @@ class Outcome:
     fit_seconds: float = 0.0
     score_seconds: float = 0.0
     engine: str = ""
+    unread: list[str] = field(default_factory=list)
     resumed: bool = False
 
 
 def run_folds(
-    model: Any, folds: Folds, n_jobs: int | None, cache_dir: Path | None
+    models: Iterable[tuple[Fold, Any]], folds: Folds, n_jobs: int | None, cache_dir: Path | None
 ) -> Iterator[tuple[Fold, Outcome]]:
-    """Yield each fold's outcome as it finishes, taking those already in `cache_dir` from there."""
-    paths: dict[Fold, Path] = {}
-    if cache_dir is not None:
-        shared = joblib.hash((model, _sources(model), versions(), folds.X, folds.y))
-        paths = {
-            f: cache_dir / f"{joblib.hash((shared, f.train, f.test))}.npz" for f in folds.folds
-        }
-    waiting = {}
-    for number, fold in enumerate(folds.folds):
-        if fold in paths and paths[fold].exists():
-            yield fold, _load(paths[fold])
-        elif not 0 < folds.y[fold.test].sum() < len(fold.test):
-            yield fold, Outcome()
+    """Fit each fold's model, and yield the outcomes as they finish or are found in `cache_dir`."""
+    rows = cache_dir and joblib.hash((folds.X, folds.y))
+    waiting: dict[int, tuple[Fold, Path | None]] = {}
+    tasks = []
+    for number, (fold, model) in enumerate(models):
+        path = None
+        if cache_dir and (code := fingerprint(model)):
+            path = cache_dir / f"{joblib.hash((code, rows, fold.train, fold.test))}.npz"
+        if path and (outcome := _load(path, len(fold.test))):
+            yield fold, outcome
         else:
-            waiting[number] = fold
-    tasks = [delayed(_run)(n, model, folds.X, folds.y, fold) for n, fold in waiting.items()]
+            waiting[number] = fold, path
+            tasks.append(delayed(_run)(number, model, folds.X, folds.y, fold))
     try:
         for number, outcome in Parallel(n_jobs, return_as="generator_unordered", batch_size=1)(
             tasks
         ):
-            fold = waiting.pop(number)
-            if fold in paths and not outcome.error:
-                _save(paths[fold], outcome)
+            fold, path = waiting.pop(number)
+            if path and not outcome.error:
+                _save(path, outcome)
             yield fold, outcome
-    except BrokenExecutor:
-        yield from ((fold, Outcome(error="the worker process died")) for fold in waiting.values())
-
-
-@cache
-def versions() -> dict[str, str]:
-    """Return the versions of the packages that can change a figure."""
-    found = {n: p.version for n in _LIBRARIES.split() for p in metadata.distributions(name=n)}
-    return {"sklnc": sklnc.__version__, **found}
+    except (
+        BrokenExecutor,
+        getattr(sys.modules.get("distributed"), "KilledWorker", BrokenExecutor),
+    ):
+        yield from (
+            (fold, Outcome(error="the worker process died")) for fold, _ in waiting.values()
+        )
 
 
 def _run(number: int, model: Any, X: pd.DataFrame, y: Array, fold: Fold) -> tuple[int, Outcome]:
     try:
+        given = [value for value in model.get_params().values() if isinstance(value, SideInfo)]
         # One thread a fold: no core is oversubscribed, and sums are the same on every backend.
-        with one_thread():
+        with (
+            one_thread(),
+            unread_tables(t for side_info in given for t in side_info.tables) as unread,
+        ):
             start = time.perf_counter()
-            fitted = clone(model).fit(X.iloc[fold.train], y[fold.train])
+            fitted = model.fit(X.iloc[fold.train], y[fold.train])
             middle = time.perf_counter()
             scores = positive_scores(fitted, X.iloc[fold.test])
         if scores.shape != fold.test.shape:
             raise ValueError(f"it returned {len(scores)} scores for {len(fold.test)} pairs")
     except Exception as error:
         return number, Outcome(error=" ".join(f"{type(error).__name__}: {error}".split()))
-    return number, Outcome(
-        scores, "", middle - start, time.perf_counter() - middle, engine_of(fitted)
-    )
-
-
-def _sources(model: Any) -> list[bytes]:
-    """Read the code behind a model, so that editing it discards its finished folds."""
-    files = set(Path(sklnc.__file__).parent.rglob("*.py"))
-    for part in [model, *model.get_params().values()]:
-        for kind in type(part).__mro__:
-            if file := getattr(inspect.getmodule(kind), "__file__", None):
-                files.add(Path(file))
-    return [file.read_bytes() for file in sorted(files) if file.suffix == ".py" and file.is_file()]
+    seconds = middle - start, time.perf_counter() - middle
+    return number, Outcome(scores, "", *seconds, engine_of(fitted), unread)
 
 
 def _save(path: Path, outcome: Outcome) -> None:
@@ -119,6 +105,10 @@ def _save(path: Path, outcome: Outcome) -> None:
     partial.replace(path)
 
 
-def _load(path: Path) -> Outcome:
-    with np.load(path) as stored:
-        return Outcome(stored["scores"], **json.loads(str(stored["facts"])), resumed=True)
+def _load(path: Path, n_scores: int) -> Outcome | None:
+    """Read a finished fold; None if there is none, or if it is damaged in any way."""
+    with suppress(Exception), np.load(path) as stored:
+        scores, facts = stored["scores"], json.loads(str(stored["facts"]))
+        if scores.shape == (n_scores,) and np.isfinite(scores).all():
+            return Outcome(scores, **facts, resumed=True)
+    return None

@@ -21,13 +21,13 @@ def corrected_t(values: Array, test_to_train: float) -> tuple[float, float]:
     return float(t.ppf(0.975) * error), float(2 * t.sf(abs(values.mean()) / error))
 
 
-def signed_rank(differences: Array) -> tuple[float, float]:
-    """Return the rank-biserial correlation and the p-value of Wilcoxon's paired test."""
+def rank_biserial(differences: Array) -> float:
+    """Return how far paired differences lean to one sign, by their ranks, from -1 to 1."""
     nonzero = differences[differences != 0]
     if not len(nonzero):
-        return (0.0, 1.0) if len(differences) else (np.nan, np.nan)
+        return 0.0 if len(differences) else np.nan
     ranks = stats.rankdata(np.abs(nonzero))
-    return float(ranks @ np.sign(nonzero) / ranks.sum()), float(stats.wilcoxon(nonzero).pvalue)
+    return float(ranks @ np.sign(nonzero) / ranks.sum())
 
 
 def holm(p_values: Array) -> Array:

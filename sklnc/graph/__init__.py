@@ -1,14 +1,17 @@
 """The graph core: names to indices, side information, links, masks and the hierarchy."""
 
+from sklnc.graph._evidence import Evidence, evidence_for, first_years, is_past
 from sklnc.graph._graph import Graph, Nodes
 from sklnc.graph._hierarchy import Hierarchy, on_cycles
-from sklnc.graph._masks import HOLDOUTS, HashMask, Mask, PastMask, mask_of, with_mask
-from sklnc.graph._pairs import Pairs, check_labelled, check_pairs, sort_names
-from sklnc.graph._reports import Reports, first_years
+from sklnc.graph._kinds import kind_of, sides_of
+from sklnc.graph._masks import HOLDOUTS, HashMask, Mask, PastMask
+from sklnc.graph._pairs import Pairs, check_labelled, check_pairs, is_among, sort_names
 from sklnc.graph._side_info import SideInfo
+from sklnc.graph._unread import UnreadTableWarning, unread_tables, warn_of_unread
 
 __all__ = [
     "HOLDOUTS",
+    "Evidence",
     "Graph",
     "HashMask",
     "Hierarchy",
@@ -16,13 +19,18 @@ __all__ = [
     "Nodes",
     "Pairs",
     "PastMask",
-    "Reports",
     "SideInfo",
+    "UnreadTableWarning",
     "check_labelled",
     "check_pairs",
+    "evidence_for",
     "first_years",
-    "mask_of",
+    "is_among",
+    "is_past",
+    "kind_of",
     "on_cycles",
+    "sides_of",
     "sort_names",
-    "with_mask",
+    "unread_tables",
+    "warn_of_unread",
 ]

@@ -10,8 +10,9 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import Array, Side
+from sklnc.graph._evidence import Evidence, is_past
+from sklnc.graph._kinds import sides_of
 from sklnc.graph._pairs import Pairs, sort_names
-from sklnc.graph._reports import Reports
 from sklnc.graph._side_info import SideInfo
 from sklnc.graph.linalg import binary_matrix, row_of_cells
 
@@ -60,7 +61,7 @@ class Graph:
     diseases: Nodes
     links: sparse.csr_array
     side_info: SideInfo
-    reports: Reports | None = None
+    evidence: Evidence | None = None
     _memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
@@ -88,7 +89,7 @@ class Graph:
         links = binary_matrix(rows, cols, (len(lncrnas), len(diseases)))
         if evidence is None:
             return cls(lncrnas, diseases, links, side_info)
-        reports = Reports.of_links(evidence, lncrnas.names, diseases.names, links)
+        reports = Evidence.of_links(evidence, lncrnas.names, diseases.names, links)
         return cls(lncrnas, diseases, links, side_info, reports)
 
     def nodes(self, side: Side) -> Nodes:
@@ -108,11 +109,10 @@ class Graph:
 
         def build() -> sparse.csr_array:
             names, mirnas = self.nodes(side).names, self.side_info.mirnas
-            table = getattr(self.side_info, "lncrna_mirna" if side == "lncrna" else "mirna_disease")
-            if table is None:
+            table = "lncrna_mirna" if side == "lncrna" else "mirna_disease"
+            if not self.side_info.has(table):
                 return sparse.csr_array((len(names), len(mirnas)), dtype=np.float32)
-            cells = names.get_indexer(table[side]), mirnas.get_indexer(table["mirna"])
-            return binary_matrix(*cells, (len(names), len(mirnas)))
+            return self.side_info.align(table, **{side: names, "mirna": mirnas})
 
         return self.once(("mirnas", side), build)
 
@@ -122,6 +122,15 @@ class Graph:
         if hierarchy is None:
             return sparse.csr_array((len(names),) * 2, dtype=np.float32)
         return self.once("ancestors", lambda: hierarchy.ancestors(names))
+
+    def aligned(self, table: str) -> Any:
+        """Return a side table's numbers in the order of the nodes. Do not write to them."""
+        names = [self.nodes(side).names for side in sides_of(table)]
+        return self.once(("aligned", table), lambda: self.side_info.align(table, *names))
+
+    def with_side_info(self, side_info: SideInfo) -> "Graph":
+        """Return the same nodes and links with other side information."""
+        return replace(self, side_info=side_info, _memo=self.once(side_info, dict))
 
     def once(self, key: Hashable, build: Callable[[], T]) -> T:
         """Build something once for this graph and all its masks. It must not read the links."""
@@ -136,7 +145,7 @@ class Graph:
             return self
         links = self.links.copy()
         links.resize(len(rows), len(cols))
-        return Graph(rows, cols, links, self.side_info, self.reports)
+        return Graph(rows, cols, links, self.side_info, self.evidence)
 
     def locate(self, pairs: Pairs) -> tuple["Graph", Array, Array]:
         """Return a graph that includes the names of `pairs`, and each pair's row and column."""
@@ -149,8 +158,10 @@ class Graph:
         links = self.links.copy()
         links.data[hidden(row_of_cells(links), links.indices)] = 0
         links.eliminate_zeros()
-        reports = self.reports and self.reports.take(~hidden(self.reports.rows, self.reports.cols))
-        return replace(self, links=links, reports=reports)
+        reports = self.evidence and self.evidence.take(
+            ~hidden(self.evidence.rows, self.evidence.cols)
+        )
+        return replace(self, links=links, evidence=reports)
 
     def without_nodes(self, lncrnas: Array, diseases: Array) -> "Graph":
         """Make the marked nodes look as if no training row had named them."""
@@ -165,19 +176,19 @@ class Graph:
 
         The rest of such a screen says which paper was curated, not which disease is involved.
         """
-        if self.reports is None:
+        if self.evidence is None:
             return self
-        surplus = self.reports.surplus(self.degrees("lncrna")[self.reports.rows])
-        return self._of_reports(self.reports.take(~surplus)) if surplus.any() else self
+        surplus = self.evidence.surplus(self.degrees("lncrna")[self.evidence.rows])
+        return self._of_reports(self.evidence.take(~surplus)) if surplus.any() else self
 
     def until(self, year: float) -> "Graph":
-        """Return the graph as it stood at the end of `year`. Undated reports stay."""
-        assert self.reports is not None
-        return self._of_reports(self.reports.take(~(self.reports.years > year)))
+        """Return the graph as it stood at the end of `year`. Undated reports go."""
+        assert self.evidence is not None
+        return self._of_reports(self.evidence.take(is_past(self.evidence.years, year)))
 
-    def _of_reports(self, reports: Reports) -> "Graph":
+    def _of_reports(self, reports: Evidence) -> "Graph":
         links = binary_matrix(reports.rows, reports.cols, self.links.shape)
-        return replace(self, links=links, reports=reports)
+        return replace(self, links=links, evidence=reports)
 
     @cached_property
     def _transposed(self) -> sparse.csr_array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ from sklnc.graph._graph import Graph
 
 HOLDOUTS = ("pair", "lncrna", "disease", "both", "mixed")
 _PAIR, _LNCRNA, _DISEASE, _BOTH = range(4)
-_ATTRIBUTE = "sklnc_mask"
 
 
 def _mix(values: Array) -> Array:
@@ -91,19 +90,3 @@ class PastMask:
 
 
 Mask: TypeAlias = HashMask | PastMask
-
-
-def with_mask(X: pd.DataFrame, mask: Mask) -> pd.DataFrame:
-    """Tag pairs, so that every transformer that meets them applies `mask`.
-
-    The tag passes through any nesting of `Pipeline` and `FeatureUnion`, whose `transform` takes
-    no other argument.
-    """
-    tagged = X.copy(deep=False)
-    tagged.attrs = {_ATTRIBUTE: mask}
-    return tagged
-
-
-def mask_of(X: Any) -> Mask | None:
-    """Return the mask that `with_mask` attached, if any."""
-    return getattr(X, "attrs", {}).get(_ATTRIBUTE)

@@ -41,6 +41,14 @@ class Pairs:
         """Index one row of each pair, in an order that does not depend on the rows' order."""
         return np.unique(self.keys(), return_index=True)[1]
 
+    def count_repeats(self) -> int:
+        """Count the rows that repeat an earlier pair."""
+        if (n_cells := len(self.lncrnas) * len(self.diseases)) > 20 * len(self):
+            return len(self) - len(self.distinct())
+        seen = np.zeros(n_cells, dtype=bool)
+        seen[self.keys()] = True
+        return len(self) - int(seen.sum())
+
     def to_frame(self) -> pd.DataFrame:
         """Return the pairs as two categorical columns."""
         return pd.DataFrame(
@@ -140,3 +148,13 @@ def check_labelled(X: Any, y: Any) -> tuple[Pairs, Array]:
         pair = quote([pairs.lncrnas[pairs.rows[row]], pairs.diseases[pairs.cols[row]]])
         raise ValueError(f"The pair {pair} in row {row} (from 0) is labelled both 0 and 1.")
     return pairs, linked
+
+
+def is_among(table: pd.DataFrame, links: pd.DataFrame) -> Array:
+    """Mark the rows of `table` whose ``lncrna`` and ``disease`` are a row of `links`."""
+    if table.empty or links.empty:
+        return np.zeros(len(table), dtype=bool)
+    pairs, wanted = (check_pairs(frame[list(SIDES)]) for frame in (table, links))
+    rows = pairs.lncrnas.get_indexer(wanted.lncrnas)[wanted.rows]
+    cols = pairs.diseases.get_indexer(wanted.diseases)[wanted.cols]
+    return np.isin(pairs.keys(), (rows * len(pairs.diseases) + cols)[(rows >= 0) & (cols >= 0)])

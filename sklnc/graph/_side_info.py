@@ -1,99 +1,26 @@
 """Everything about the nodes that does not depend on the labels."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from sklnc._utils import Side, quote
+from sklnc._side_tables import SIDE_TABLES
+from sklnc._utils import Side, check_choice
 from sklnc.graph._hierarchy import Hierarchy
-from sklnc.graph._pairs import index_names, sort_names
-
-
-def _text(column: pd.Series, what: str) -> pd.Series:
-    names, positions = index_names(column, what)
-    return pd.Series(names[positions], dtype=object)
-
-
-def _names(value: Any, what: str, column: str) -> list[str]:
-    if isinstance(value, str):
-        raise ValueError(f"{what} must be a list of names, not one string.")
-    if isinstance(value, pd.DataFrame):
-        value = value[column] if column in value else value.iloc[:, 0]
-    return _text(pd.Series(list(value), dtype=object), what).drop_duplicates().tolist()
-
-
-def _table(value: Any, what: str, *columns: str) -> pd.DataFrame:
-    if isinstance(value, Mapping | pd.Series) and not set(columns) <= set(value.keys()):
-        value = list(value.items())
-    if not isinstance(value, pd.DataFrame | Mapping | list | tuple | np.ndarray):
-        raise ValueError(f"{what} must be a DataFrame; `read_dataset` reads files.")
-    table = pd.DataFrame(value) if len(value) else pd.DataFrame(columns=columns)
-    table = table.rename(columns=lambda column: str(column).casefold())
-    if not set(columns) <= set(table.columns):
-        if table.shape[1] != 2 or set(columns) & set(table.columns):
-            raise ValueError(f"{what} needs the columns {quote(columns)}; got {quote(table)}.")
-        table = table.set_axis(columns, axis=1)
-    table = pd.DataFrame({column: _text(table[column], what) for column in columns})
-    return table.drop_duplicates(ignore_index=True)
-
-
-def _sequences(value: Any, what: str) -> pd.DataFrame:
-    table = _table(value, what, "lncrna", "sequence")
-    if len(repeated := table["lncrna"][table["lncrna"].duplicated()]):
-        raise ValueError(f"{what} has several sequences for {quote(repeated.unique())}.")
-    return table
-
-
-def _similarity(value: Any, what: str) -> pd.DataFrame:
-    if not isinstance(value, pd.DataFrame):
-        raise ValueError(f"{what} must be a DataFrame with names as its index and its columns.")
-    if isinstance(value.index, pd.RangeIndex) and value.shape[1] == len(value) + 1:
-        value = value.set_index(value.columns[0])
-    rows, columns = (pd.Index(_text(pd.Series(axis), what)) for axis in value.axes)
-    if len(repeated := rows[rows.duplicated()].union(columns[columns.duplicated()])):
-        raise ValueError(f"{what} names {quote(repeated)} more than once.")
-    if len(unmatched := rows.symmetric_difference(columns)):
-        raise ValueError(
-            f"{what} must be square, with the same names on its rows and columns; "
-            f"only one of them has {quote(unmatched)}."
-        )
-    numbers = value.apply(pd.to_numeric, errors="coerce").to_numpy(dtype=np.float64)
-    matrix = pd.DataFrame(numbers, rows, columns)[rows]
-    for faulty, fault in (
-        (~np.isfinite(matrix), "NaN, blank or non-numeric values"),
-        ((matrix < 0) | (matrix > 1 + 1e-6), "values outside 0 to 1"),
-    ):
-        if faulty.any(axis=None):
-            raise ValueError(f"{what} has {fault} for {quote(rows[faulty.any(axis=1)])}.")
-    if not matrix.to_numpy().diagonal().any() and 2 * (numbers > 0).sum() >= numbers.size > 1:
-        raise ValueError(
-            f"{what} is 0 from each name to itself, so it seems to hold distances. Give 1 minus "
-            "the distance or, if these are similarities, put 1 on the diagonal."
-        )
-    return matrix
-
-
-class _Table:
-    """A read-only attribute that hands out copies, since every clone shares one SideInfo."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, side_info: Any, owner: type | None = None) -> Any:
-        if side_info is None:
-            return self
-        table = side_info._tables.get(self.name)
-        return None if table is None else table.copy()
+from sklnc.graph._kinds import kind_of, sides_of
+from sklnc.graph._pairs import sort_names
+from sklnc.graph._unread import note_read
 
 
 class SideInfo:
     """Immutable knowledge about lncRNAs and diseases that does not depend on the labels.
 
-    Never pass a similarity that was computed from the links, such as a published lncRNA
-    functional similarity: it would carry test labels into every model.
+    Never pass a table that was computed from the links, such as a published lncRNA functional
+    similarity: it would carry test labels into every model.
+
+    Each table is also an attribute, which is a copy, or None if it was not given.
 
     Parameters
     ----------
@@ -110,21 +37,16 @@ class SideInfo:
         Columns ``lncrna`` and ``mirna``.
     mirna_disease : DataFrame, optional
         Columns ``mirna`` and ``disease``.
+    lncrna_features, disease_features : DataFrame, optional
+        Any numbers, indexed by name, with NaN for gaps.
+    pair_features : DataFrame, optional
+        Columns ``lncrna`` and ``disease``, and any numbers. A pair without a row is a gap.
 
     Examples
     --------
     >>> SideInfo(diseases=["sprout blight"], disease_hierarchy=[("sprout blight", "blight")])
     SideInfo(diseases: 1, disease_hierarchy: 1)
     """
-
-    lncrnas = _Table()
-    diseases = _Table()
-    disease_hierarchy = _Table()
-    disease_similarity = _Table()
-    lncrna_similarity = _Table()
-    lncrna_sequences = _Table()
-    lncrna_mirna = _Table()
-    mirna_disease = _Table()
 
     _tables: dict[str, Any]
 
@@ -138,23 +60,19 @@ class SideInfo:
         lncrna_sequences: Any = None,
         lncrna_mirna: Any = None,
         mirna_disease: Any = None,
+        *,
+        lncrna_features: Any = None,
+        disease_features: Any = None,
+        pair_features: Any = None,
     ) -> None:
-        given: dict[str, tuple[Any, ...]] = {
-            "lncrnas": (lncrnas, _names, "lncrna"),
-            "diseases": (diseases, _names, "disease"),
-            "disease_hierarchy": (disease_hierarchy, _table, "child", "parent"),
-            "disease_similarity": (disease_similarity, _similarity),
-            "lncrna_similarity": (lncrna_similarity, _similarity),
-            "lncrna_sequences": (lncrna_sequences, _sequences),
-            "lncrna_mirna": (lncrna_mirna, _table, "lncrna", "mirna"),
-            "mirna_disease": (mirna_disease, _table, "mirna", "disease"),
-        }
-        self.__dict__["_tables"] = {
-            name: check(value, name, *columns)
-            for name, (value, check, *columns) in given.items()
-            if value is not None and len(value)
-        }
+        given = locals()
+        vars(self)["_tables"] = _checked({name: given[name] for name in SIDE_TABLES})
         self.hierarchy  # noqa: B018  (refuses a cycle now, not in the middle of a fit)
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that were given."""
+        return list(self._tables)
 
     @cached_property
     def hierarchy(self) -> Hierarchy | None:
@@ -164,27 +82,52 @@ class SideInfo:
     @cached_property
     def mirnas(self) -> pd.Index:
         """The sorted names of the miRNAs."""
-        tables = [self._tables.get(name) for name in ("lncrna_mirna", "mirna_disease")]
-        return sort_names(name for t in tables if t is not None for name in t["mirna"].unique())
+        tables = [t for name, t in self._tables.items() if "mirna" in SIDE_TABLES[name].keys]
+        return sort_names(name for table in tables for name in table["mirna"].unique())
 
     def has(self, table: str) -> bool:
         """Tell whether the table of this name was given."""
+        note_read(table)
         return table in self._tables
 
     def names(self, side: Side, *, via_mirnas: bool = True) -> pd.Index:
-        """Return the sorted names of one side, with or without those only in a miRNA table."""
-        names = list(self._tables.get(f"{side}s", []))
-        if self.has(f"{side}_similarity"):
-            names += self._tables[f"{side}_similarity"].index.tolist()
-        tables = ["lncrna_sequences", *(["lncrna_mirna", "mirna_disease"] if via_mirnas else [])]
-        for table in tables:
-            if side in self._tables.get(table, ()):
-                names += self._tables[table][side].unique().tolist()
-        return sort_names(names)
+        """Return the sorted nodes of one side, with or without those that are only context."""
+        roles = ["candidates"] + ["context"] * via_mirnas
+        tables = [name for name in self._tables if SIDE_TABLES[name].role in roles]
+        return sort_names(n for t in tables for n in kind_of(t).nodes(self._tables[t], side))
+
+    def align(self, table: str, *names: pd.Index, **named: pd.Index) -> Any:
+        """Return a table's numbers in the order of some names, as its kind lays them out."""
+        note_read(table)
+        return kind_of(table).align(self._tables[table], *names, **named)
 
     def replace(self, **tables: Any) -> "SideInfo":
         """Return a copy with some tables replaced, or removed by passing None."""
-        return SideInfo(**(self._tables | tables))
+        for name in tables:
+            check_choice("A table", name, SIDE_TABLES)
+        kept = {name: table for name, table in self._tables.items() if name not in tables}
+        return self._with(kept | _checked(tables), same_hierarchy="disease_hierarchy" in kept)
+
+    def among(self, nodes: Mapping[Side, Collection[str]]) -> "SideInfo":
+        """Return a copy in which no table makes a candidate of a name outside `nodes`."""
+        tables = dict(self._tables)
+        for name in (name for name in tables if SIDE_TABLES[name].role == "candidates"):
+            for side in sides_of(name):
+                tables[name] = kind_of(name).among(tables[name], side, nodes[side])
+        return self._with({name: t for name, t in tables.items() if len(t)}, same_hierarchy=True)
+
+    def _with(self, tables: dict[str, Any], same_hierarchy: bool) -> "SideInfo":
+        """Make a copy of tables that have been checked."""
+        copy = object.__new__(SideInfo)
+        vars(copy)["_tables"] = {name: tables[name] for name in SIDE_TABLES if name in tables}
+        vars(copy)["hierarchy"] = self.hierarchy if same_hierarchy else copy.hierarchy
+        return copy
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in SIDE_TABLES:
+            raise AttributeError(f"'SideInfo' object has no attribute {name!r}")
+        # A copy, since every clone of a model shares one SideInfo.
+        return self._tables[name].copy() if self.has(name) else None
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("SideInfo is immutable; use `replace` for a changed copy.")
@@ -198,3 +141,7 @@ class SideInfo:
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(table)}" for name, table in self._tables.items())
         return f"SideInfo({sizes})"
+
+
+def _checked(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {n: kind_of(n).check(v) for n, v in values.items() if v is not None and len(v)}

@@ -75,12 +75,18 @@ def cosine_similarity(profiles: sparse.csr_array) -> Array:
 
 def truncated_svd(matrix: Any, n_components: int) -> tuple[Array, Array, Array]:
     """Return `U, s, V` of the leading singular triples, padded with zeros past the rank."""
-    if min(matrix.shape) <= max(500, 2 * n_components):
-        u, s, vt = np.linalg.svd(dense(matrix).astype(np.float64), full_matrices=False)
-        u, vt = svd_flip(u, vt)
+    if matrix.shape[0] < matrix.shape[1]:
+        v, s, u = truncated_svd(matrix.T, n_components)
+        return u, s, v
+    matrix = matrix.astype(np.float64)
+    if matrix.shape[1] <= max(500, 2 * n_components):
+        gram = matrix.T @ matrix
+        squares, v = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
+        s, v = np.sqrt(np.maximum(squares[::-1][:n_components], 0)), v[:, ::-1][:, :n_components]
+        u, vt = svd_flip(matrix @ v / np.maximum(s, 1e-12), v.T)
     else:
-        u, s, vt = randomized_svd(matrix.astype(np.float64), n_components, random_state=0)
-    rank = min(n_components, int((s > 1e-6 * s[0]).sum()))
+        u, s, vt = randomized_svd(matrix, n_components, random_state=0)
+    rank = int((s > 1e-6 * s[0]).sum())
     pad = (0, n_components - rank)
     return (
         np.pad(u[:, :rank], ((0, 0), pad)),

@@ -13,7 +13,8 @@ class HierarchyKFold(RepeatedFolds):
 
     Only the most specific links are tested: those with no linked descendant. With a test link
     go the links to its ancestors that no training link implies, since they would point to it;
-    these are neither trained nor tested on. Unknown pairs are partitioned as in `PairKFold`.
+    these are neither trained nor tested on. Unknown pairs are partitioned as in `PairKFold`,
+    and likewise tested only if they have no linked descendant.
 
     Parameters
     ----------
@@ -48,7 +49,11 @@ class HierarchyKFold(RepeatedFolds):
 
         specific = linked & ~implied_by(linked)
         folds = np.full(len(pairs), -1)
+        unknown = ~linked & ~implied_by(linked)
         for rows, what in ((specific, "most specific links"), (~linked, "unknown pairs")):
             folds[rows] = assign_folds(pairs.keys()[rows], self.n_splits, random, what)
         for others, test in self._partition(folds):
-            yield others & (~linked | specific | implied_by(specific & others)), test
+            yield (
+                others & (~linked | specific | implied_by(specific & others)),
+                test & (specific | unknown),
+            )

@@ -9,7 +9,7 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_random_state
 
 from sklnc._utils import Seed
-from sklnc.graph import check_labelled, first_years
+from sklnc.graph import check_labelled, first_years, is_past
 from sklnc.model_selection._kfold import Splits, split_unknown
 
 
@@ -53,7 +53,7 @@ class TemporalSplit(BaseCrossValidator):
         links = pd.MultiIndex.from_frame(pairs.take(linked).to_frame().astype(object))
         found[linked] = first_years(self.evidence).reindex(links)
         for year in np.atleast_1d(self.years):
-            past = found <= year
+            past = is_past(found, year)
             present = np.isin(pairs.rows, pairs.rows[past]) & np.isin(pairs.cols, pairs.cols[past])
             later = present & (found > year)
             if not later.any():

@@ -101,7 +101,11 @@ class Net(NeuralNet):
         """Train from scratch, leaving the process's random state as it was."""
         gpus = [] if self.device == "cpu" else [torch.device(self.device)]
         with _GENERATOR_LOCK, _thread_limit(), torch.random.fork_rng(gpus):
-            torch.manual_seed(self.seed)
+            # Not `torch.manual_seed`, which would also seed each GPU that is not in use.
+            torch.default_generator.manual_seed(self.seed)
+            for gpu in gpus:
+                with torch.cuda.device(gpu):
+                    torch.cuda.manual_seed(self.seed)
             self.initialize()
             self.notify("on_train_begin", X=X, y=y)
             with suppress(_Converged):

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import gen_batches
 
-from sklnc._utils import Array, Side, check_count, other_side, quote
+from sklnc._utils import SIDES, Array, Side, check_count, other_side, quote
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
@@ -177,4 +177,8 @@ def score_pairs(model: Any, pairs: Pairs) -> Array:
         return np.empty(0)
     size = len(pairs) if isinstance(model, PairEstimator) else _PAIRS_PER_PIPELINE_CALL
     chunks = gen_batches(len(pairs), size)
-    return np.concatenate([positive_scores(model, pairs.take(c).to_frame()) for c in chunks])
+    # The model may have been fitted on columns of other names, or with the disease first.
+    titles = list(getattr(model, "feature_names_in_", SIDES))
+    order = list(SIDES[::-1] if titles[0].casefold() == "disease" else SIDES)
+    frames = (pairs.take(chunk).to_frame()[order].set_axis(titles, axis=1) for chunk in chunks)
+    return np.concatenate([positive_scores(model, frame) for frame in frames])

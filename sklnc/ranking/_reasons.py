@@ -17,7 +17,7 @@ _PER_KIND = 3
 _MAX_PAPERS = 3
 _MIN_SIMILARITY = 0.1
 # Under these, diseases share only the top of an ontology, or a few famous genes.
-_MIN_KINSHIP, _MIN_BY_LINKS, _MIN_SHARED = 0.2, 0.15, 3
+_MIN_KINSHIP, _MIN_BY_LINKS, _MIN_SHARED = 0.25, 0.15, 3
 _CANDIDATES_PER_CHUNK = 5_000
 
 Found = tuple[Array, Array, Array]  # the candidate, the other node, and the reason's strength

@@ -15,17 +15,21 @@ from sklnc.transformers._semantic import SemanticSimilarity
 from sklnc.transformers._sequence import SequenceSimilarity
 from sklnc.transformers._supplied import SuppliedSimilarity
 from sklnc.transformers._svd import SVDFeatures
+from sklnc.transformers._tables import DiseaseFeatures, LncRNAFeatures, PairFeatures
 from sklnc.transformers._topology import RandomWalkTopology
 from sklnc.transformers._vgae import VGAEFeatures
 
 __all__ = [
     "ConvAutoencoder",
+    "DiseaseFeatures",
     "FunctionalSimilarity",
     "FusedSimilarity",
     "GaussianProfileSimilarity",
     "GraphScores",
+    "LncRNAFeatures",
     "NameSimilarity",
     "NodeAttributeEmbedder",
+    "PairFeatures",
     "RandomWalkTopology",
     "SVDFeatures",
     "SemanticSimilarity",

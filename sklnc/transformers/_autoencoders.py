@@ -8,10 +8,11 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sklnc._base import all_or_nothing
+from sklnc._training import NetMixin
 from sklnc._utils import Array, Seed, check_count, content_order
 
 
-class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+class Autoencoder(NetMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Trains a torch autoencoder on features, and returns its codes."""
 
     _module: ClassVar[str]
@@ -20,29 +21,25 @@ class Autoencoder(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimat
     @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Train on the rows of `X`. Their order does not matter, and `y` is not read."""
-        from sklnc import nets
-
         X = validate_data(self, X, dtype=np.float32)
         self._n_features_out = check_count("n_components", self.n_components)
-        self.module_, self.history_ = nets.train(
-            getattr(nets, self._module), self._prepare(X[content_order(X)]), **self._arguments(X)
+        self.module_, self.history_ = self._train(
+            self._module, self._prepare(X[content_order(X)]), **self._arguments(X)
         )
         return self
 
     def transform(self, X: Any) -> Array:
         """Return the float32 codes of the rows of `X`."""
-        from sklnc import nets
-
         check_is_fitted(self)
         X = self._prepare(validate_data(self, X, dtype=np.float32, reset=False))
-        return nets.apply(self.module_, type(self.module_).encode, X, device=self.device)
+        return self._apply(self.module_, "encode", X)
 
     def _prepare(self, X: Array) -> Array:
         return X
 
     def _arguments(self, X: Array) -> dict[str, Any]:
-        """Return the arguments of `nets.train`: those of the training, and of the module."""
-        return {**self.get_params(), "n_features": X.shape[1], "n_components": self._n_features_out}
+        """Return the arguments of the module."""
+        return {"n_features": X.shape[1], "n_components": self._n_features_out}
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -116,10 +113,10 @@ class ConvAutoencoder(Autoencoder):
 
     def _arguments(self, X: Array) -> dict[str, Any]:
         arguments = super()._arguments(X)
-        for name in ("channels", "pooling"):
-            if np.shape(arguments[name]) != (2,):
-                raise ValueError(f"{name} must be two whole numbers; got {arguments[name]!r}.")
-            arguments[name] = tuple(check_count(name, size) for size in arguments[name])
+        for name, sizes in (("channels", self.channels), ("pooling", self.pooling)):
+            if np.shape(sizes) != (2,):
+                raise ValueError(f"{name} must be two whole numbers; got {sizes!r}.")
+            arguments[name] = tuple(check_count(name, size) for size in sizes)
         arguments["n_features"] += X.shape[1] % 2
         return arguments | {"scale": float(max(X.max(), -X.min())) or 1.0}
 

@@ -5,8 +5,7 @@ from typing import Any
 from sklnc._utils import Array, Side
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import best_match_similarity
-from sklnc.transformers._semantic import SemanticSimilarity
-from sklnc.transformers._supplied import SuppliedSimilarity
+from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity
 
 
@@ -41,7 +40,7 @@ class FunctionalSimilarity(Similarity):
         self.disease_similarity = disease_similarity
 
     def _default_parts(self) -> dict[str, Any]:
-        return {"disease_similarity": SuppliedSimilarity(SemanticSimilarity())}
+        return {"disease_similarity": supplied_or_semantic()}
 
     def _compute(self, graph: Graph, side: Side) -> Array:
         diseases = self._part("disease_similarity").compute(graph, "disease")

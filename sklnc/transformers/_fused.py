@@ -6,8 +6,7 @@ from sklnc._utils import Array, Side, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers._functional import FunctionalSimilarity
 from sklnc.transformers._gaussian import GaussianProfileSimilarity
-from sklnc.transformers._semantic import SemanticSimilarity
-from sklnc.transformers._supplied import SuppliedSimilarity
+from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity
 
 
@@ -56,7 +55,7 @@ class FusedSimilarity(Similarity):
         alpha = check_number("alpha", self.alpha, 0, 1)
         base = self.base
         if base is None:
-            semantic = SuppliedSimilarity(SemanticSimilarity("idssim"))
+            semantic = supplied_or_semantic("idssim")
             base = semantic if side == "disease" else FunctionalSimilarity(semantic)
         profile = self._part("profile").compute(graph, side)
         return alpha * base.compute(graph, side) + (1 - alpha) * profile

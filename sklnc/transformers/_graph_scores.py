@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import check_number
-from sklnc.graph import Graph, SideInfo
+from sklnc._utils import Array, check_number
+from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.transformers._scores import PairScores
 from sklnc.transformers.base import CrossFitTransformer
 
@@ -13,12 +13,12 @@ class GraphScores(CrossFitTransformer):
     """A few dozen scores of a pair in the graph of links and side information.
 
     The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, EASE from each
-    side, miRNA paths, and counts of linked relatives in the hierarchy. Each grows with the support
-    for a link, and those that need a missing table are left out. `fit_transform` cross-fits.
+    side, miRNA paths, counts of linked relatives in the hierarchy, and regressions on the nodes'
+    features. Each grows with the support for a link, and those that need a missing table are
+    left out. `fit_transform` cross-fits.
 
-    Six columns always lead. Two flag a new lncRNA and a new disease (one that no training row
-    names), two flag a node without links, ``attention`` is how much the nodes are studied, and the
-    last is the degree of the disease.
+    Five columns always lead. Two flag a new lncRNA and a new disease (one that no training row
+    names), two flag a node without links, and ``attention`` is how much the nodes are studied.
 
     No lncRNA x lncRNA matrix is built, so time and memory grow with the links.
 
@@ -49,10 +49,13 @@ class GraphScores(CrossFitTransformer):
         self.evidence = evidence
         self.yearly_decay = yearly_decay
 
+    def _graph(self, pairs: Pairs, linked: Array) -> Graph:
+        return Graph.from_pairs(pairs, linked, self.side_info, self.evidence).without_screens()
+
     def _learn(self, graph: Graph) -> None:
         check_number("yearly_decay", self.yearly_decay, 0, 1, above=True)
-        self.graph_, first = graph.without_screens(), np.zeros(1, dtype=int)
-        self.score_names_ = list(self._featurizer(self.graph_).by_name(first, first))
+        first = np.zeros(1, dtype=int)
+        self.score_names_ = list(self._featurizer(graph).by_name(first, first))
 
     def _featurizer(self, graph: Graph) -> PairScores:
         return PairScores(graph, self.yearly_decay)

@@ -11,7 +11,7 @@ from sklnc.transformers.base import Similarity
 
 
 class NameSimilarity(Similarity):
-    """Cosine of the TF-IDF weighted character n-grams of two names.
+    """Cosine of the TF-IDF weighted character n-grams of two names, without their digits.
 
     It needs no side information, so it relates even a disease that `fit` never saw to the
     known ones.
@@ -45,7 +45,9 @@ class NameSimilarity(Similarity):
     def _compute(self, graph: Graph, side: Side) -> Array:
         nodes = graph.nodes(side)
         vectorizer = CountVectorizer(analyzer="char_wb", ngram_range=tuple(self.ngram_range))
-        counts = sparse.csr_array(vectorizer.fit_transform(nodes.names.str.casefold()))
+        # The digits of an id tell only its place in a file.
+        shapes = nodes.names.str.casefold().str.replace(r"\d+", "0", regex=True)
+        counts = sparse.csr_array(vectorizer.fit_transform(shapes))
         # An n-gram that only a new name has is as rare as one that only a fitted name has.
         frequency = np.maximum(counts[: nodes.n_fitted].sign().sum(axis=0), 1)
         rarity = 1 + np.log((1 + nodes.n_fitted) / (1 + frequency))

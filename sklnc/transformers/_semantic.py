@@ -4,7 +4,7 @@ import numpy as np
 
 from sklnc._utils import Array, Side, check_choice, check_number
 from sklnc.graph import Graph, Hierarchy, SideInfo
-from sklnc.transformers._supplied import supplied_similarity
+from sklnc.transformers._supplied import SuppliedSimilarity, supplied_similarity
 from sklnc.transformers.base import Similarity
 
 
@@ -77,3 +77,8 @@ class SemanticSimilarity(Similarity):
         counts = hierarchy.ancestry(hierarchy.terms).sum(axis=0)
         commonest, n_terms = self.census or (counts.max(), len(counts))
         return np.minimum(self.decay + np.maximum(commonest - counts, 0) / n_terms, 1)
+
+
+def supplied_or_semantic(method: str = "wang") -> Similarity:
+    """Return every model's default for diseases: the supplied matrix, or else the hierarchy's."""
+    return SuppliedSimilarity(SemanticSimilarity(method))

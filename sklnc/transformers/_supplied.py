@@ -9,18 +9,9 @@ from sklnc.transformers.base import Similarity
 
 def supplied_similarity(graph: Graph, side: Side) -> Array:
     """Align the similarity in the side information with the nodes; the rest is the identity."""
-
-    def align() -> Array:
-        names = graph.nodes(side).names
-        table = getattr(graph.side_info, f"{side}_similarity")
-        if table is None:
-            return np.eye(len(names), dtype=np.float32)
-        matrix = table.reindex(index=names, columns=names, fill_value=0)
-        matrix = matrix.to_numpy(dtype=np.float32, copy=True)
-        np.fill_diagonal(matrix, 1)
-        return matrix
-
-    return graph.once(("supplied", side), align)
+    if graph.side_info.has(f"{side}_similarity"):
+        return graph.aligned(f"{side}_similarity")
+    return np.eye(len(graph.nodes(side)), dtype=np.float32)
 
 
 class SuppliedSimilarity(Similarity):
@@ -51,6 +42,11 @@ class SuppliedSimilarity(Similarity):
         super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
         self.fallback = fallback
         self.side = side
+
+    @property
+    def reads_labels(self) -> bool:
+        """Whether the fallback reads the links."""
+        return self.fallback is not None and self.fallback.reads_labels
 
     def _compute(self, graph: Graph, side: Side) -> Array:
         if self.fallback is None or graph.side_info.has(f"{side}_similarity"):

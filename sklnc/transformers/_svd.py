@@ -1,16 +1,20 @@
 """LDA-VGHB's linear features."""
 
-from sklnc._utils import SIDES, Array, Side, check_count
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from sklnc._utils import SIDES, check_count
 from sklnc.graph import Graph, SideInfo
-from sklnc.graph.linalg import reciprocal, truncated_svd
+from sklnc.graph.linalg import truncated_svd
 from sklnc.transformers.base import CrossFitTransformer, NodeRows
 
 
 class SVDFeatures(CrossFitTransformer):
     """The lncRNA's row of `U` and the disease's row of `V` in an SVD of the link matrix.
 
-    `fit_transform` cross-fits. The basis is fitted once and each masked matrix is folded into
-    it, since a refit would rotate the axes. A node without links gets zeros.
+    `fit_transform` cross-fits. Each masked matrix has its own SVD, since one of all the links
+    would hold each row's label in its axes. Both its sides are then turned alike, as near to the
+    unmasked axes as they go. A node without links gets zeros.
 
     Parameters
     ----------
@@ -37,16 +41,23 @@ class SVDFeatures(CrossFitTransformer):
         self.n_components = n_components
 
     def _learn(self, graph: Graph) -> None:
-        u, s, v = truncated_svd(graph.links, check_count("n_components", self.n_components))
-        self.singular_values_ = s
-        self.projections_: dict[Side, Array] = {
-            "lncrna": v * reciprocal(s),
-            "disease": u * reciprocal(s),
-        }
+        u, self.singular_values_, v = truncated_svd(
+            graph.links, check_count("n_components", self.n_components)
+        )
+        self.vectors_, self.n_links_ = (u, v), graph.links.nnz
 
     def _featurizer(self, graph: Graph) -> NodeRows:
+        vectors = self.vectors_
+        if graph.links.nnz < self.n_links_:
+            links = graph.links[: len(vectors[0]), : len(vectors[1])]
+            u, _, v = truncated_svd(links, len(self.singular_values_))
+            turn, _ = orthogonal_procrustes(np.vstack([u, v]), np.vstack(vectors))
+            vectors = u @ turn, v @ turn
         return NodeRows(
-            *(graph.profiles(side)[:, : len(p)] @ p for side, p in self.projections_.items())
+            *(
+                np.pad(own, ((0, len(degrees) - len(own)), (0, 0))) * (degrees > 0)[:, None]
+                for own, degrees in zip(vectors, map(graph.degrees, SIDES), strict=True)
+            )
         )
 
     def _feature_names(self) -> list[str]:

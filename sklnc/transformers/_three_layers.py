@@ -8,8 +8,7 @@ from sklnc._utils import SIDES, Array
 from sklnc.graph import Graph
 from sklnc.graph.linalg import best_match_similarity, dense
 from sklnc.transformers._functional import FunctionalSimilarity
-from sklnc.transformers._semantic import SemanticSimilarity
-from sklnc.transformers._supplied import SuppliedSimilarity
+from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import CrossFitTransformer
 
 #: The most lncRNAs, diseases and miRNAs together: each pair has two dense rows of that length.
@@ -21,12 +20,11 @@ class ThreeLayerTransformer(CrossFitTransformer):
 
     _order: tuple[str, str, str]
     _prefix: str
+    disease_similarity: Any
 
     def _default_parts(self) -> dict[str, Any]:
-        diseases = getattr(self, "disease_similarity", None) or SuppliedSimilarity(
-            SemanticSimilarity()
-        )
-        return {"disease_similarity": diseases, "lncrna_similarity": FunctionalSimilarity(diseases)}
+        lncrnas = FunctionalSimilarity(self.disease_similarity)
+        return {"disease_similarity": supplied_or_semantic(), "lncrna_similarity": lncrnas}
 
     def _learn(self, graph: Graph) -> None:
         n_nodes = len(graph.lncrnas) + len(graph.diseases) + len(graph.side_info.mirnas)
@@ -53,16 +51,13 @@ class ThreeLayerTransformer(CrossFitTransformer):
         return rows("lncrna", "disease"), rows("disease", "lncrna")
 
     def _mirna_similarity(self, graph: Graph) -> Array:
-        diseases = self._part("disease_similarity").compute(graph, "disease")
+        builder = self._part("disease_similarity")
 
         def build() -> Array:
+            diseases = builder.compute(graph, "disease")
             return best_match_similarity(graph.mirna_profiles("disease").T.tocsr(), diseases)
 
-        # Kept between masks for as long as the disease similarity is the very same array.
-        kept: dict[str, Array] = graph.once("mirna similarity", dict)
-        if kept.get("diseases") is not diseases:
-            kept.update(diseases=diseases, mirnas=build())
-        return kept["mirnas"]
+        return builder.derive(graph, "mirna", build)
 
     def _feature_names(self) -> list[str]:
         graph = self.graph_

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from sklnc._training import NetMixin
 from sklnc._utils import SIDES, Array, Seed, Side, check_count
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import dense
@@ -12,7 +13,7 @@ from sklnc.transformers._fused import FusedSimilarity
 from sklnc.transformers.base import CrossFitTransformer, NodeRows, Similarity
 
 
-class VGAEFeatures(CrossFitTransformer):
+class VGAEFeatures(NetMixin, CrossFitTransformer):
     """The latent means of two variational graph autoencoders, one for each side.
 
     Each one encodes the nodes' link profiles over the graph of their similarity.
@@ -74,8 +75,6 @@ class VGAEFeatures(CrossFitTransformer):
         return {f"{side}_similarity": FusedSimilarity(side=side) for side in SIDES}
 
     def _learn(self, graph: Graph) -> None:
-        from sklnc import nets
-
         random = check_random_state(self.random_state)
         n_components = check_count("n_components", self.n_components)
         self.weights_, self.history_ = {}, {}
@@ -83,15 +82,12 @@ class VGAEFeatures(CrossFitTransformer):
             similarity = self._part(f"{side}_similarity").compute(graph, side)
             adjacency, _ = _normalise(similarity, len(similarity))
             smoothed = dense(adjacency @ graph.profiles(side))
-            module, self.history_[side] = nets.train(
-                nets.VGAE,
+            module, self.history_[side] = self._train(
+                "VGAE",
                 {"adjacency": adjacency, "smoothed": smoothed},
                 similarity,
-                max_epochs=self.max_epochs,
-                learning_rate=self.learning_rate,
                 batch_size=len(similarity),
                 shuffle=False,
-                device=self.device,
                 random_state=random,
                 n_features=smoothed.shape[1],
                 hidden_size=check_count("hidden_size", self.hidden_size),

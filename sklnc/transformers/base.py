@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._utils import SIDES, Array, Side, check_choice
-from sklnc.graph import Graph, HashMask, Mask, SideInfo, check_labelled, check_pairs, mask_of
+from sklnc.graph import Graph, HashMask, Mask, Pairs, SideInfo, check_labelled, check_pairs
 
 #: Maps the rows and columns of some pairs to their features.
 Featurizer: TypeAlias = Callable[[Array, Array], Array]
@@ -59,7 +59,8 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         The number of folds that the masks cut.
     mask_seed : int, default=0
         Chooses the masks. It is apart from `random_state` so that all members of a
-        `FeatureUnion` mask a row alike.
+        `FeatureUnion` mask a row alike. A transformer that reads no link has no masks, and
+        refuses other values of these three.
 
     Attributes
     ----------
@@ -68,6 +69,8 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     """
 
     _reads_labels = True
+    # With scikit-learn's metadata routing on, a `Pipeline` or a union passes a mask on.
+    __metadata_request__transform: ClassVar = {"mask": True}
 
     def __init__(
         self,
@@ -85,52 +88,74 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Freeze the nodes, and take the links from the rows of `X` whose `y` is 1."""
-        if y is None and not self._reads_labels:
+        if y is None and not self.reads_labels:
             pairs = check_pairs(X)
             linked = np.zeros(len(pairs), dtype=bool)
         else:
             pairs, linked = check_labelled(X, y)
         self.mask_ = HashMask(self.holdout, self.n_folds, self.mask_seed)
-        evidence = getattr(self, "evidence", None)
-        self.graph_ = Graph.from_pairs(pairs, linked, self.side_info, evidence)
-        self.n_features_in_ = 2
+        if not self.reads_labels:
+            self._refuse_mask_options("it reads no link")
+        self._note_input(X, pairs, warn=self.reads_labels)
+        self.graph_ = self._graph(pairs, linked)
         self._learn(self.graph_)
         self.featurizer_: Featurizer = self._featurizer(self.graph_)
         self.n_features_out_ = len(self._feature_names())
         return self
 
-    def transform(self, X: Any) -> Array:
-        """Compute float32 features from all the training links. Meant for new pairs."""
-        return self._features(X, mask_of(X))
+    def transform(self, X: Any, mask: Mask | None = None) -> Array:
+        """Compute float32 features from all the training links, which is meant for new pairs.
+
+        With a `mask`, as `PairClassifier` gives for training rows, from those that it leaves.
+        """
+        return self._features(X, mask)
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Fit, then compute each row's features with that row masked."""
-        return self.fit(X, y)._features(X, mask_of(X) or self.mask_)
+        return self.fit(X, y)._features(X, self.mask_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns that `transform` returns."""
         check_is_fitted(self)
         return np.array(self._feature_names(), dtype=object)
 
-    def featurizer_for(self, graph: Graph) -> Featurizer:
-        """Return the features of `graph`, which is `graph_` or that graph masked or extended."""
-        return self.featurizer_ if graph is self.graph_ else self._featurizer(graph)
+    @property
+    def reads_labels(self) -> bool:
+        """Whether the features depend on the links, and so are cross-fitted."""
+        return self._reads_labels
+
+    def locate(self, pairs: Pairs) -> tuple[Featurizer, Array, Array]:
+        """Return the unmasked features of the nodes of some pairs, and their rows and columns."""
+        graph, rows, cols = self.graph_.locate(pairs)
+        is_extended = graph.links.shape != self.graph_.links.shape
+        return self._featurizer(graph) if is_extended else self.featurizer_, rows, cols
 
     def _features(self, X: Any, mask: Mask | None) -> Array:
-        check_is_fitted(self)
-        graph, rows, cols = self.graph_.locate(check_pairs(X))
-        if (size := 4 * len(rows) * self.n_features_out_) > MAX_FEATURE_BYTES:
+        pairs = self._check_input(X)
+        if (size := 4 * len(pairs) * self.n_features_out_) > MAX_FEATURE_BYTES:
             raise ValueError(
-                f"The features of {len(rows):,} pairs would take {size / 1e9:.1f} GB, over the "
+                f"The features of {len(pairs):,} pairs would take {size / 1e9:.1f} GB, over the "
                 f"limit of {MAX_FEATURE_BYTES / 1e9:.0f} GB. Sample the unknown pairs, let "
                 "PairClassifier predict in chunks, or use GraphBoostClassifier."
             )
-        if mask is None or not self._reads_labels:
-            return self.featurizer_for(graph)(rows, cols)
+        if mask is None or not self.reads_labels:
+            featurizer, rows, cols = self.locate(pairs)
+            return featurizer(rows, cols)
+        graph, rows, cols = self.graph_.locate(pairs)
         features = np.empty((len(rows), self.n_features_out_), dtype=np.float32)
         for part, masked in mask.split(graph, rows, cols):
             features[part] = self._featurizer(masked)(rows[part], cols[part])
         return features
+
+    def _refuse_mask_options(self, reason: str) -> None:
+        if (self.holdout, self.n_folds, self.mask_seed) != astuple(HashMask()):
+            raise ValueError(
+                f"holdout, n_folds and mask_seed do nothing in {type(self).__name__}: {reason}."
+            )
+
+    def _graph(self, pairs: Pairs, linked: Array) -> Graph:
+        """Freeze the nodes and the links."""
+        return Graph.from_pairs(pairs, linked, self.side_info)
 
     def _learn(self, graph: Graph) -> None:
         """Check the parameters, and fit whatever stays fixed between masks."""
@@ -145,7 +170,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required = self._reads_labels
+        tags.target_tags.required = self.reads_labels
         tags.transformer_tags.preserves_dtype = []
         return tags
 
@@ -175,13 +200,16 @@ class Similarity(CrossFitTransformer):
                 f"A dense similarity of {n_nodes:,} {side} nodes is over the limit of "
                 f"{MAX_DENSE_NODES:,}. {advice}".strip()
             )
-        if self.side_info is not None and self.side_info is not graph.side_info:
-            memo: dict[Any, Any] = graph.once(self.side_info, dict)
-            graph = replace(graph, side_info=self.side_info, _memo=memo)
-        if self._reads_labels:
-            return self._compute(graph, side)
-        key = type(self), side, repr(self.get_params())
-        return graph.once(key, lambda: self._compute(graph, side))
+        if not hasattr(self, "graph_"):
+            self._refuse_mask_options("set them on the transformer that it is a part of")
+        graph = graph if self.side_info is None else graph.with_side_info(self.side_info)
+        return self.derive(graph, side, lambda: self._compute(graph, side))
+
+    def derive(self, graph: Graph, name: str, build: Callable[[], Array]) -> Array:
+        """Build something from this similarity: once for all masks, if it reads no link."""
+        if self.reads_labels:
+            return build()
+        return graph.once((type(self), name, self.side_info, repr(self.get_params())), build)
 
     @property
     def similarity_(self) -> pd.DataFrame:

@@ -133,6 +133,7 @@ def test_the_engine_is_recorded(folder):
     [
         ("rank", "either --dataset"),
         ("rank --dataset demo --diseases links.csv", "goes with --associations"),
+        ("rank --dataset demo --species mouse", "goes with --associations"),
         ("rank --associations absent.csv", "does not exist"),
         ("rank --associations own_models.py", "own_models.py"),
         ("rank --dataset demo --lncrna SYN-LNC0001", "Did you mean"),
@@ -203,6 +204,29 @@ def test_a_dask_cluster_gives_the_same_scores(folder):
     assert (folder / "cluster/scores.csv").read_bytes() == (
         folder / "local/scores.csv"
     ).read_bytes()
+
+
+def test_a_killed_dask_worker_fails_only_its_model(folder, capsys, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    line = "evaluate --associations links.csv --model own_models:Crashing,ping --folds 2 --out out"
+    loopback = {"processes": True, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.client.dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(n_workers=1, threads_per_worker=2, **loopback) as cluster,
+    ):
+        assert sklnc(line, "--scheduler", cluster.scheduler_address) == 0
+    assert "Crashing failed: the worker process died" in capsys.readouterr().err
+    assert pd.read_csv("out/summary.csv")["folds_scored"].tolist() == [0, 2, 2]
+
+
+def test_predictions_on_folds_with_the_names_as_typed_are_still_read(small):
+    names = dict(zip(small.diseases, ["stomach cancer", "gastric cancer"], strict=False))
+    small.evidence.replace(names).to_csv("links.csv", index=False)
+    line = "evaluate --associations links.csv --folds 2"
+    assert sklnc(line, *"--model degree --names-as-typed --test-unlinked --export".split()) == 0
+    assert sklnc(line, "--predictions", "sklnc-out/evaluate/predictions.csv", "--out", "out") == 0
+    assert pd.read_csv("out/summary.csv")["auc"].nunique() == 1
 
 
 def test_a_terminal_without_the_letters_of_a_name_still_exits_with_0(folder):

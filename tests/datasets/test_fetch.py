@@ -13,7 +13,8 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
-        self.send_response(200)
+        is_busy = self.path == "/busy" and len(self.server.requests) < 3
+        self.send_response(404 if self.path == "/gone" else 503 if is_busy else 200)
         self.send_header("Content-Length", str(len(CONTENT)))
         self.end_headers()
         self.wfile.write({"/wrong": CONTENT.upper(), "/cut": CONTENT[:99]}.get(self.path, CONTENT))
@@ -26,6 +27,7 @@ class Handler(BaseHTTPRequestHandler):
 def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests = []
+        monkeypatch.setattr("time.sleep", lambda seconds: None)
         monkeypatch.setattr(_download, "BASE_URL", f"http://127.0.0.1:{server.server_port}/")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -40,12 +42,17 @@ def test_a_good_file_is_downloaded_once(server, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("wrong", "checksum is wrong"), ("cut", "Could not download")]
+    ("name", "cause"),
+    [("wrong", "checksum is wrong"), ("cut", "Could not download"), ("gone", "HTTP 404")],
 )
 def test_a_bad_download_leaves_nothing_behind(server, tmp_path, name, cause):
     with pytest.raises(OSError, match=cause):
         _download.fetch_file(name, SHA256, tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_download_is_tried_again(server, tmp_path):
+    assert _download.fetch_file("busy", SHA256, tmp_path).read_bytes() == CONTENT
 
 
 def test_offline_the_error_says_which_file_to_put_where(server, tmp_path):

@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -12,7 +13,7 @@ from sklnc.estimators import NewtonBoostingClassifier, VGHBClassifier
 from sklnc.evaluation import describe_model
 
 needs_snapml = pytest.mark.skipif(not find_spec("snapml"), reason="snapml is not installed")
-ENGINES = [pytest.param("snapml", marks=needs_snapml), "lightgbm"]
+ENGINES = [pytest.param("snapml", marks=needs_snapml), "lightgbm", "sklearn"]
 X, Y = make_circles(400, noise=0.1, factor=0.5, random_state=0)
 
 
@@ -89,6 +90,29 @@ def test_snapml_leaves_the_rounding_of_the_process_as_it_was():
         "import numpy as np; from sklnc.estimators import NewtonBoostingClassifier;"
         "NewtonBoostingClassifier(2).fit(np.eye(4), [0, 1, 0, 1]).predict(np.eye(4));"
         "assert np.float32(1e-30) * np.float32(1e-10) > 0"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@needs_snapml
+def test_unpickling_leaves_the_rounding_too(tmp_path):
+    (tmp_path / "model").write_bytes(pickle.dumps(NewtonBoostingClassifier(2).fit(X, Y)))
+    code = (
+        "import pickle, numpy as np; pickle.load(open('model', 'rb')).predict(np.eye(2));"
+        "assert np.float32(1e-30) * np.float32(1e-10) > 0"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+
+
+def test_on_macos_lightgbm_is_never_loaded_beside_torch():
+    code = (
+        "import sys, types; sys.modules['snapml'] = None;"
+        "from sklnc import datasets, estimators;"
+        "estimators._engines.sys = types.SimpleNamespace(platform='darwin');"
+        "X, y = datasets.make_dataset(30, 18).pairs();"
+        "estimators.VGHBClassifier(holdouts=None).fit(X, y).predict(X);"
+        "estimators.GraphBoostClassifier().fit(X, y).predict(X);"
+        "assert 'torch' in sys.modules and 'lightgbm' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 

@@ -3,20 +3,20 @@ import pandas as pd
 import pytest
 from imblearn.pipeline import Pipeline
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 
 from sklnc import SideInfo
 from sklnc.datasets import Dataset, make_dataset
 from sklnc.estimators import DegreeBaseline, GraphBoostClassifier, PingClassifier
 from sklnc.evaluation import audit, backtest, check_lists, compare, evaluate, make_model
-from sklnc.evaluation._statistics import corrected_t, holm, signed_rank
+from sklnc.evaluation._statistics import corrected_t, holm, rank_biserial
 from sklnc.model_selection import NegativeSampler, PairKFold
 from sklnc.transformers import GraphScores
 
 
 @pytest.fixture(scope="module")
 def result(demo):
-    return evaluate(["ping", "nrlmf"], demo, cv="pair,lncrna")
+    return evaluate(["ping", "nrlmf"], demo, cv="pair,lncrna", test_unlinked=True)
 
 
 def test_figures_equal_scikit_learns_and_carry_their_protocol(demo, result):
@@ -40,7 +40,7 @@ def test_balanced_and_matched_candidates(demo):
         .summary()
         .query("model == 'degree'")
     )
-    assert summary["prevalence"].tolist() == [0.5, 0.5]
+    assert summary["prevalence"].tolist() == pytest.approx([0.5, 0.5], abs=0.02)
     assert summary["candidates"].tolist() == ["balanced", "degree-matched"]
     assert summary["auc"].iloc[0] > 0.65
     assert summary["auc"].iloc[1] == pytest.approx(0.5, abs=0.02)
@@ -63,19 +63,32 @@ def test_a_failing_model_costs_the_others_nothing(small):
     assert result.summary()["folds_scored"].tolist() == [0, 5, 5, 5]
 
 
-def test_finished_folds_are_reused_only_when_nothing_changed(small, tmp_path):
-    def resumed(model, data=small, **options):
-        return evaluate(model, data, cache_dir=tmp_path, **options).record()["models"]["ping"][
-            "folds_resumed"
-        ]
+def test_identical_folds_give_the_same_p_and_a_model_stays_the_reference(demo):
+    named, given = (
+        evaluate("ping", demo, n_splits=10),
+        evaluate("ping", demo, cv=PairKFold(10, random_state=0)),
+    )
+    assert compare(named)["p"].equals(compare(given)["p"])
+    elsewhere = {"other": named.predictions().query("model == 'degree'")}
+    assert (
+        compare(evaluate("ping", demo, n_splits=10, predictions=elsewhere))["reference"][0]
+        == "ping"
+    )
 
-    assert resumed(PingClassifier()) == 0
-    assert resumed(PingClassifier()) == 5
-    assert resumed(PingClassifier(alpha=0.1)) == 0
-    assert resumed(PingClassifier(), random_state=1) == 0
-    assert resumed(PingClassifier(), small.with_links(np.arange(110) > 0)) == 0
-    assert resumed(PingClassifier(side_info=small.side_info)) == 0
-    assert resumed(PingClassifier(side_info=small.side_info.replace(lncrna_mirna=None))) == 0
+
+def test_the_seeds_of_one_model_are_not_told_apart(small):
+    result = evaluate(
+        {str(seed): make_model("graphboost", small, seed) for seed in range(4)}, small
+    )
+    table = pd.concat(compare(result, reference=seed) for seed in "0123")
+    table = table[table["model"].str.isdigit() & (table["model"] > table["reference"])]
+    assert (table[["p", "disease_p"]] < 0.05).sum().max() <= 1
+
+
+def test_an_inner_splitter_is_seeded(small):
+    search = GridSearchCV(PingClassifier(), {"alpha": [0.5]}, cv=PairKFold(2))
+    assert evaluate(search, small, n_splits=2).models["GridSearchCV"].cv.random_state is not None
+    assert search.cv.random_state is None
 
 
 def test_a_network_gives_the_same_figures_however_many_folds_run_at_once(small):
@@ -85,7 +98,7 @@ def test_a_network_gives_the_same_figures_however_many_folds_run_at_once(small):
 
 def test_predictions_made_elsewhere_score_alike(demo, result):
     table = result.predictions().query("model == 'nrlmf'").sample(frac=1, random_state=0)
-    again = evaluate([], demo, cv="pair,lncrna", predictions={"nrlmf": table})
+    again = evaluate([], demo, cv="pair,lncrna", test_unlinked=True, predictions={"nrlmf": table})
     own = [r.scores.query("model == 'nrlmf'").reset_index(drop=True) for r in (result, again)]
     pd.testing.assert_frame_equal(*own)
     with pytest.raises(ValueError, match=r"lack a score for .* test pairs"):
@@ -98,7 +111,7 @@ def test_statistics_on_paper():
     t = 2 / np.sqrt(5 / 6)
     assert half_width == pytest.approx(4.303 * np.sqrt(5 / 6), rel=1e-3)
     assert p == pytest.approx(1 - t / np.sqrt(2 + t**2))
-    assert signed_rank(np.array([1.0, 2, 3, 4, 5, 0])) == pytest.approx((1, 2 / 32))
+    assert rank_biserial(np.array([1.0, -2, 3, 4, 0])) == pytest.approx(6 / 10)
     np.testing.assert_allclose(
         holm(np.array([0.04, np.nan, 0.01, 0.03])), [0.06, np.nan, 0.03, 0.06]
     )

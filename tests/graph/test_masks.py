@@ -15,7 +15,7 @@ def test_each_row_is_masked_once_and_never_sees_its_label(small, holdout, n_fold
     for part, masked in HashMask(holdout, n_folds, seed).split(graph, rows, cols):
         seen += part.tolist()
         assert not masked.links[rows[part], cols[part]].any()
-        assert (masked.links[masked.reports.rows, masked.reports.cols] == 1).all()
+        assert (masked.links[masked.evidence.rows, masked.evidence.cols] == 1).all()
         if holdout in ("lncrna", "both"):
             assert not masked.degrees("lncrna")[rows[part]].any()
         if holdout in ("disease", "both"):
@@ -41,5 +41,5 @@ def test_reports_weigh_by_age_and_by_the_size_of_their_paper():
     graph = Graph.from_pairs(
         *check_labelled([("A", "rot"), ("B", "rot")], [1, 1]), evidence=evidence
     )
-    weights = graph.reports.weights((2, 1), decay=0.3).toarray()
+    weights = graph.evidence.weights((2, 1), decay=0.3).toarray()
     np.testing.assert_allclose(weights, [[1 / 2 + 0.3**2], [1 / 2]], rtol=1e-6)

@@ -38,6 +38,20 @@ def test_training_stops_early_and_leaves_torchs_random_state_alone():
     assert torch.equal(torch.get_rng_state(), state)
 
 
+def test_a_fit_on_the_cpu_seeds_no_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "manual_seed_all", pytest.fail)
+    monkeypatch.setattr(torch.cuda, "manual_seed", pytest.fail)
+    assert len(ConvAutoencoder(max_epochs=1, device="cpu").fit(X).history_) == 1
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_a_fit_leaves_the_gpus_generator_as_it_was(device):
+    state = torch.cuda.get_rng_state()
+    VariationalAutoencoder(max_epochs=1, device=device, random_state=0).fit(X)
+    assert torch.equal(torch.cuda.get_rng_state(), state)
+
+
 def test_ctrl_c_stops_a_fit_and_leaves_no_model(small, monkeypatch):
     model = VGAEFeatures(2, max_epochs=3).fit(*small.pairs())
     calls, loss = iter(range(99)), nets.VGAE.loss

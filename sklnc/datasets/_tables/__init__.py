@@ -5,6 +5,7 @@ from sklnc.datasets._tables._files import File, FilePath
 from sklnc.datasets._tables._links import LinkOptions, read_links
 from sklnc.datasets._tables._lists import read_names
 from sklnc.datasets._tables._matrix import find_matrix
+from sklnc.datasets._tables._numbers import read_numbers
 from sklnc.datasets._tables._ontology import (
     Ontology,
     find_mesh_trees,
@@ -12,14 +13,14 @@ from sklnc.datasets._tables._ontology import (
     read_hierarchy,
     read_obo,
 )
-from sklnc.datasets._tables._sheets import read_sheets
-from sklnc.datasets._tables._side_tables import (
+from sklnc.datasets._tables._others import (
     read_disease_synonyms,
     read_gene_aliases,
     read_mirna_links,
     read_sequences,
     read_similarity,
 )
+from sklnc.datasets._tables._sheets import read_sheets
 
 __all__ = [
     "File",
@@ -35,6 +36,7 @@ __all__ = [
     "read_links",
     "read_mirna_links",
     "read_names",
+    "read_numbers",
     "read_obo",
     "read_sequences",
     "read_sheets",

@@ -1,30 +1,34 @@
 """Reading a list of names."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import Side, count
+from sklnc._utils import count
 from sklnc.datasets._names import clean
 from sklnc.datasets._tables import _rows as rows
 from sklnc.datasets._tables._columns import Header, find_header, read_columns, to_numbers, usable
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._headers import WORDS, is_title
+from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _TITLE_ROWS = 4
 
 
-def read_names(file: File, side: Side) -> pd.DataFrame:
+def read_names(file: File, keys: Sequence[str], options: LinkOptions) -> list[str]:
     """Read one name a line, with or without a header, or the column of names in a table."""
+    (side,) = keys
     sheets = [_with_whole_lines(sheet, side) for sheet in read_sheets(file)]
     headers = {sheet: _find_names(sheet, side) for sheet in sheets}
-    return pd.concat(usable({s: h and _read(s, h, side) for s, h in headers.items()}, [side]))
+    found = usable({s: h and _read(s, h, side) for s, h in headers.items()}, [side])
+    return pd.concat(found)[side].tolist()
 
 
-def _with_whole_lines(sheet: Sheet, side: Side) -> Sheet:
+def _with_whole_lines(sheet: Sheet, side: str) -> Sheet:
     """Undo the cutting of lines that are names with commas, or genes set side by side."""
     if not sheet.separator or sheet.cells.shape[1] == 1 or _has_titles(sheet):
         return sheet
@@ -43,7 +47,7 @@ def _has_titles(sheet: Sheet) -> bool:
     return any(any(cells[1:]) and any(map(is_title, cells)) for cells in top)
 
 
-def _find_names(sheet: Sheet, side: Side) -> Header | None:
+def _find_names(sheet: Sheet, side: str) -> Header | None:
     cells = sheet.cells
     if cells.shape[1] > 1 and (header := find_header(sheet, [side])):
         return header
@@ -64,7 +68,7 @@ def _find_names(sheet: Sheet, side: Side) -> Header | None:
     return Header(row, {column: names.get(row, "")}, {side: column})
 
 
-def _read(sheet: Sheet, header: Header, side: Side) -> pd.DataFrame:
+def _read(sheet: Sheet, header: Header, side: str) -> pd.DataFrame:
     table = rows.with_real_names(read_columns(sheet, header, [side]), [side], sheet)
     if side == "lncrna":
         table = rows.one_name_a_row(table, side, sheet)

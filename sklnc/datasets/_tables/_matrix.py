@@ -56,7 +56,7 @@ class Matrix:
 
 def count_matrix_columns(sheet: Sheet) -> int:
     """Count the columns of a 0/1 matrix; 0 if the sheet shows no sign of being one."""
-    row, titles = _header(sheet)
+    row, titles = matrix_header(sheet)
     sample = sheet.cells.loc[row + 1 :].head(_SAMPLED_ROWS)
     texts = _text_columns(sample)
     numbers = [title for column, title in titles.items() if column not in texts]
@@ -73,7 +73,7 @@ def count_matrix_columns(sheet: Sheet) -> int:
 
 def find_matrix(sheet: Sheet) -> Matrix:
     """Cut a sheet into names and cells. Further columns of text and totals are left out."""
-    row, titles = _header(sheet)
+    row, titles = matrix_header(sheet)
     body = below_header(replace(sheet, separator=""), row)
     if body.empty:
         raise sheet.error("there are no rows under the header.")
@@ -139,7 +139,7 @@ def is_turned(matrix: Matrix, roles: Sequence[str], lists: Mapping[str, Sequence
     )
 
 
-def _header(sheet: Sheet) -> tuple[int, dict[int, str]]:
+def matrix_header(sheet: Sheet) -> tuple[int, dict[int, str]]:
     """Return the number of the header's row, or 0 if the first row holds values, and its titles."""
     row = widest_row(sheet)
     titles = titles_in(sheet, row)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,6 +10,7 @@ import pandas as pd
 from sklnc.datasets._names import Vocabulary, clean, disease_key
 from sklnc.datasets._tables._columns import each_distinct, find_table, require_filled, usable
 from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _ENDS = ["child", "parent"]
@@ -26,7 +27,9 @@ class Ontology:
     synonyms: list[tuple[str, str]]
 
 
-def read_hierarchy(file: File) -> Ontology | pd.DataFrame:
+def read_hierarchy(
+    file: File, keys: Sequence[str], options: LinkOptions
+) -> Ontology | pd.DataFrame:
     """Return an ontology, a table of ``child, parent``, or one of ``disease, tree_number``."""
     if not file.is_workbook and re.search(r"(?:^|[\r\n])\[Term\]", file.text):
         return read_obo(file)

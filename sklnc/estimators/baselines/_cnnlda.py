@@ -3,13 +3,14 @@
 from typing import Any
 
 from sklnc._utils import Array
-from sklnc.estimators.baselines._parts import NetClassifier, Rival
+from sklnc.estimators.baselines._parts import Rival, RivalNet
 from sklnc.transformers import NodeAttributeEmbedder
 
 
-class _TwoBranches(NetClassifier):
-    def _network(self, X: Array) -> tuple[str, dict[str, Any]]:
-        return "DualCNN", {"n_features": X.shape[1], "channels": (8, 16), "pooling": (16, 4)}
+class _TwoBranches(RivalNet):
+    def _fit(self, X: Array, y: Array) -> None:
+        sizes = {"n_features": X.shape[1], "channels": (8, 16), "pooling": (16, 4)}
+        self.module_, self.history_ = self._train("DualCNN", X, y, **sizes)
 
 
 class CNNLDAClassifier(Rival):

@@ -7,19 +7,18 @@ from sklnc.graph import Graph
 from sklnc.transformers import (
     FunctionalSimilarity,
     NameSimilarity,
-    SemanticSimilarity,
     SequenceSimilarity,
     SuppliedSimilarity,
 )
+from sklnc.transformers._semantic import supplied_or_semantic
 
 
 def side_similarity(graph: Graph, side: Side) -> Array:
     """Return the best similarity on offer: supplied, else semantic, by name or functional."""
-    if side == "disease":
-        fallback = SemanticSimilarity() if graph.side_info.hierarchy else NameSimilarity()
-        return SuppliedSimilarity(fallback).compute(graph, side)
-    diseases = SuppliedSimilarity(SemanticSimilarity())
-    return SuppliedSimilarity(FunctionalSimilarity(diseases)).compute(graph, side)
+    if side == "disease" and graph.side_info.hierarchy:
+        return supplied_or_semantic().compute(graph, side)
+    fallback = NameSimilarity() if side == "disease" else FunctionalSimilarity()
+    return SuppliedSimilarity(fallback).compute(graph, side)
 
 
 def sequence_similarity(graph: Graph) -> Array:

@@ -3,20 +3,18 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 from sklearn.pipeline import FeatureUnion
 
 from sklnc._utils import Array, Seed, Side
-from sklnc.estimators._features import FeatureClassifier
+from sklnc.estimators._features import NetClassifier
 from sklnc.estimators._pair import PairClassifier
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers import (
     FunctionalSimilarity,
     GaussianProfileSimilarity,
-    SemanticSimilarity,
-    SuppliedSimilarity,
 )
 from sklnc.transformers._autoencoders import Autoencoder
+from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity
 
 
@@ -47,11 +45,7 @@ class GapFilledSimilarity(Similarity):
         self.side = side
 
     def _compute(self, graph: Graph, side: Side) -> Array:
-        builder = (
-            SuppliedSimilarity(SemanticSimilarity())
-            if side == "disease"
-            else FunctionalSimilarity()
-        )
+        builder = supplied_or_semantic() if side == "disease" else FunctionalSimilarity()
         first = builder.compute(graph, side)
         return np.where(first > 0, first, GaussianProfileSimilarity().compute(graph, side))
 
@@ -91,8 +85,8 @@ class DenseAutoencoder(Autoencoder):
         self.random_state = random_state
 
 
-class NetClassifier(FeatureClassifier):
-    """Trains a module that returns one logit a row. A subclass implements `_network`."""
+class RivalNet(NetClassifier):
+    """The settings of a rival's network. A subclass implements `_fit`."""
 
     def __init__(
         self,
@@ -112,21 +106,3 @@ class NetClassifier(FeatureClassifier):
         self.batch_size = batch_size
         self.device = device
         self.random_state = random_state
-
-    def _fit(self, X: Array, y: Array) -> None:
-        from sklnc import nets
-
-        module, arguments = self._network(X)
-        self.module_, self.history_ = nets.train(
-            getattr(nets, module), X, y, **self.get_params(), **arguments
-        )
-
-    def _score(self, X: Array) -> Array:
-        from sklnc import nets
-
-        logits = nets.apply(self.module_, type(self.module_).forward, X, device=self.device)
-        return expit(logits.astype(float))
-
-    def _network(self, X: Array) -> tuple[str, dict[str, Any]]:
-        """Return the name of a module in `sklnc.nets`, and its arguments."""
-        raise NotImplementedError

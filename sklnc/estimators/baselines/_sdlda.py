@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sklnc._utils import Array
-from sklnc.estimators.baselines._parts import NetClassifier, Rival
+from sklnc.estimators.baselines._parts import Rival, RivalNet
 from sklnc.graph import Graph
 from sklnc.graph.linalg import dense
 from sklnc.transformers import SVDFeatures
@@ -31,9 +31,10 @@ class _ProfilesAndSVD(SVDFeatures):
         return [f"x{i}" for i in range(2 * (max(self.graph_.links.shape) + self.n_components))]
 
 
-class _Towers(NetClassifier):
-    def _network(self, X: Array) -> tuple[str, dict[str, Any]]:
-        return "TwoTowers", {"n_links": X.shape[1] // 2 - _RANK, "n_components": _RANK}
+class _Towers(RivalNet):
+    def _fit(self, X: Array, y: Array) -> None:
+        sizes = {"n_links": X.shape[1] // 2 - _RANK, "n_components": _RANK}
+        self.module_, self.history_ = self._train("TwoTowers", X, y, **sizes)
 
 
 class SDLDAClassifier(Rival):

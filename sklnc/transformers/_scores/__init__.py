@@ -1,5 +1,46 @@
-"""The arithmetic behind `GraphScores`."""
+"""The arithmetic behind `GraphScores`: small families of scores, and their union."""
 
-from sklnc.transformers._scores._pairs import PairScores
+from collections.abc import Callable
+from typing import Any
 
-__all__ = ["PairScores"]
+import numpy as np
+
+from sklnc._utils import Array
+from sklnc.graph import Graph
+from sklnc.transformers._scores._context import Context, Scores
+from sklnc.transformers._scores._features import feature_scores
+from sklnc.transformers._scores._nodes import FAME, node_scores
+from sklnc.transformers._scores._relatives import linked_relatives
+from sklnc.transformers._scores._votes import disease_votes, lncrna_votes
+from sklnc.transformers._scores._walks import ease, walks
+
+__all__ = ["FAME", "FAMILIES", "PairScores"]
+
+#: Each yields named scores of some pairs that grow with the support for a link, and yields none
+#: if it lacks its table.
+FAMILIES: tuple[Callable[[Context, Array, Array], Scores], ...] = (
+    node_scores,
+    disease_votes,
+    linked_relatives,
+    lncrna_votes,
+    walks,
+    ease,
+    feature_scores,
+)
+
+
+class PairScores:
+    """Score pairs in one graph. Only the pairs asked for are scored; what serves all is kept."""
+
+    def __init__(self, graph: Graph, yearly_decay: float) -> None:
+        self.context = Context(graph, yearly_decay)
+
+    def __call__(self, rows: Array, cols: Array) -> Array:
+        return np.array(list(self.by_name(rows, cols).values()), dtype=np.float32).T
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PairScores, (self.context.graph, self.context.yearly_decay)
+
+    def by_name(self, rows: Array, cols: Array) -> dict[str, Array]:
+        """Compute each score for the pairs at `rows` and `cols`."""
+        return dict(score for family in FAMILIES for score in family(self.context, rows, cols))

@@ -1,22 +1,19 @@
 """Who is whose neighbour, from side information alone. All of it is shared between masks."""
 
-from collections.abc import Iterator
-from typing import TypeAlias
-
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import Array, Side
-from sklnc.graph import Graph
-from sklnc.graph.linalg import cosine_similarity, scale, unit_rows
+from sklnc.graph import Graph, sides_of
+from sklnc.graph.linalg import cosine_similarity, reciprocal, scale, truncated_svd, unit_rows
 from sklnc.transformers._name import NameSimilarity
+from sklnc.transformers._scores._context import Context
 from sklnc.transformers._semantic import SemanticSimilarity
-from sklnc.transformers._supplied import SuppliedSimilarity
-
-Scores: TypeAlias = Iterator[tuple[str, Array]]
 
 #: The weight of the mean over all nodes, in a mean over a node's neighbours.
 PRIOR = 0.05
+_NARROW, _BINS, _MAX_RANK = 20, 5, 64
 
 
 def disease_kernels(graph: Graph) -> dict[str, Array]:
@@ -33,14 +30,57 @@ def disease_kernels(graph: Graph) -> dict[str, Array]:
             rare_terms = scale(terms, cols=np.log(diseases.n_fitted / counts))
             kernels["lineage"] = cosine_similarity(rare_terms) ** 3
         if side_info.has("disease_similarity"):
-            kernels["supplied"] = SuppliedSimilarity().compute(graph, "disease").T.copy()
+            kernels["supplied"] = graph.aligned("disease_similarity").T.copy()
         if side_info.has("mirna_disease"):
             kernels["mirna"] = cosine_similarity(graph.mirna_profiles("disease")) ** 3
+        if side_info.has("disease_features"):
+            profiles = sparse.csr_array(standard_profiles(graph, "disease_features"))
+            kernels["feature"] = np.maximum(cosine_similarity(profiles), 0) ** 3
         for kernel in kernels.values():
             np.fill_diagonal(kernel, 0)
         return kernels
 
     return graph.once("disease kernels", build)
+
+
+def neighbour_weights(context: Context) -> dict[str, Array]:
+    """Sum the weights of each disease's neighbours, in each of the `disease_kernels`."""
+    graph = context.graph
+    observed = graph.diseases.observed.astype(np.float32)
+    return context.keep(
+        "neighbour weights",
+        lambda: {name: observed @ k + PRIOR for name, k in disease_kernels(graph).items()},
+    )
+
+
+def standard_profiles(graph: Graph, table: str) -> Array:
+    """Return a table of numbers as z-scores, with 0 for gaps.
+
+    The columns of a narrow table are also cut into bins, so that their effect need not be linear.
+    """
+
+    def build() -> Array:
+        values = pd.DataFrame(graph.aligned(table))
+        if values.shape[1] <= _NARROW:
+            bins = np.ceil(values.loc[:, values.nunique() > 2].rank(pct=True) * _BINS)
+            marks = [(bins == i + 1).astype(float).mask(bins.isna()) for i in range(_BINS)]
+            values = pd.concat([values, *marks], axis=1, ignore_index=True)
+        scores = (values - values.mean()) * reciprocal(values.std(ddof=0).fillna(0).to_numpy())
+        return scores.fillna(0).clip(-5, 5).to_numpy(dtype=np.float32)
+
+    return graph.once(("profiles", table), build)
+
+
+def ridge_basis(graph: Graph, table: str) -> Array:
+    """Return `B` such that ``B @ B.T @ y`` is a ridge regression of `y` on a table of numbers."""
+
+    def build() -> Array:
+        profiles, (side,) = standard_profiles(graph, table), sides_of(table)
+        fitted = profiles[: graph.nodes(side).n_fitted]
+        _, sizes, axes = truncated_svd(fitted, min(_MAX_RANK, fitted.shape[1]))
+        return (profiles @ axes / np.sqrt(sizes**2 + len(fitted))).astype(np.float32)
+
+    return graph.once(("ridge basis", table), build)
 
 
 def mirna_directions(graph: Graph, side: Side) -> sparse.csr_array:

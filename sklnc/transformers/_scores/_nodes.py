@@ -1,21 +1,39 @@
 """Scores of one node."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import SIDES, Array, Side, other_side
-from sklnc.graph import Graph
+from sklnc.graph import Graph, Nodes
 from sklnc.graph.linalg import reciprocal, row_of_cells
+from sklnc.transformers._scores._context import Context, Scores
 from sklnc.transformers._scores._neighbours import (
     PRIOR,
-    Scores,
     disease_kernels,
     mirna_directions,
     name_families,
+    neighbour_weights,
 )
 
+#: The name of the column that says how much a pair's nodes are being studied.
+FAME = "attention"
 
-def attention(graph: Graph, recent: sparse.csr_array) -> tuple[Array, Array]:
+
+def node_scores(context: Context, rows: Array, cols: Array) -> Scores:
+    """Give each pair the scores of its two nodes."""
+    graph, at = context.graph, dict(zip(SIDES, (rows, cols), strict=True))
+    yield from ((f"{side}_is_new", ~graph.nodes(side).observed[at[side]]) for side in SIDES)
+    yield from ((f"{side}_unlinked", graph.degrees(side)[at[side]] == 0) for side in SIDES)
+    lncrna_fame, disease_fame = context.keep("fame", lambda: _fame(graph, context.recent))
+    yield FAME, lncrna_fame[rows] + disease_fame[cols]
+    for name, values in context.keep("lncrna", lambda: list(_lncrna_scores(graph))):
+        yield f"lncrna_{name}", values[rows]
+    for name, values in context.keep("disease", lambda: list(_disease_scores(context))):
+        yield f"disease_{name}", values[cols]
+
+
+def _fame(graph: Graph, recent: sparse.csr_array) -> tuple[Array, Array]:
     """Measure, on a log scale, how much each lncRNA and each disease is being studied.
 
     An lncRNA counts for more if its `recent` reports are spread over many diseases, and if its
@@ -28,31 +46,38 @@ def attention(graph: Graph, recent: sparse.csr_array) -> tuple[Array, Array]:
     return np.log(0.1 + spread) + fashion, np.log(0.1 + recent.sum(axis=0))
 
 
-def lncrna_scores(graph: Graph) -> Scores:
+def _lncrna_scores(graph: Graph) -> Scores:
     """Score each lncRNA."""
     yield from _either_side(graph, "lncrna")
     # A gene gets a short name, in place of a catalogue number, once it is studied.
-    yield (
-        "name_brevity",
-        graph.once("brevity", lambda: -np.log(graph.lncrnas.names.str.len().to_numpy())),
-    )
+    yield "name_brevity", graph.once("brevity", lambda: _brevity(graph.lncrnas))
     if graph.side_info.has("lncrna_mirna"):
         degrees, profiles = np.log1p(graph.degrees("lncrna")), mirna_directions(graph, "lncrna")
         yield "neighbour_degree", _mean_of_others(profiles, degrees, graph.lncrnas.observed, 0.5)
 
 
-def disease_scores(graph: Graph, neighbour_weights: dict[str, Array]) -> Scores:
+def _disease_scores(context: Context) -> Scores:
     """Score each disease."""
+    graph, weights = context.graph, neighbour_weights(context)
     yield from _either_side(graph, "disease")
     degrees = np.log1p(graph.degrees("disease"))
     prior = PRIOR * degrees.sum() / max(graph.diseases.observed.sum(), 1)
     for name, kernel in disease_kernels(graph).items():
-        yield f"{name}_neighbour_degree", (degrees @ kernel + prior) / neighbour_weights[name]
+        yield f"{name}_neighbour_degree", (degrees @ kernel + prior) / weights[name]
     yield from graph.once("disease positions", lambda: list(_positions(graph)))
     if graph.side_info.hierarchy is not None:
         largest, above = np.zeros_like(degrees), graph.ancestors()
         np.maximum.at(largest, above.indices, degrees[row_of_cells(above)])
         yield "descendant_degree", largest
+
+
+def _brevity(lncrnas: Nodes) -> Array:
+    """Names that differ only in digits share one length, or row numbers would tell their order."""
+    lengths = pd.Series(
+        lncrnas.names.str.len(), lncrnas.names.str.replace(r"\d+", "0", regex=True).str.casefold()
+    )
+    shared = lengths[: lncrnas.n_fitted].groupby(level=0).median().reindex(lengths.index)
+    return -np.log(np.where(shared.isna(), lengths, shared))
 
 
 def _either_side(graph: Graph, side: Side) -> Scores:
@@ -62,8 +87,8 @@ def _either_side(graph: Graph, side: Side) -> Scores:
     yield "rare_partners", np.log1p(graph.profiles(side) @ reciprocal(partners))
     if len(graph.side_info.mirnas):
         yield "mirnas", np.log1p(np.diff(graph.mirna_profiles(side).indptr))
-    if graph.reports is not None:
-        papers = graph.reports.weights(graph.links.shape, decay=1)
+    if graph.evidence is not None:
+        papers = graph.evidence.weights(graph.links.shape, decay=1)
         yield "papers", np.log1p(papers.sum(axis=1 - SIDES.index(side)))
 
 

@@ -7,26 +7,46 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import Array, quote
+from sklnc._utils import SIDES, Array, quote
+from sklnc.graph._pairs import is_among
 
 _MAX_PAPER_SIZE = 30
 
 
 def _check_evidence(evidence: Any) -> pd.DataFrame:
-    if not isinstance(evidence, pd.DataFrame) or not {"lncrna", "disease"} <= set(evidence):
+    if not isinstance(evidence, pd.DataFrame) or not set(SIDES) <= set(evidence):
         got = quote(evidence) if isinstance(evidence, pd.DataFrame) else type(evidence).__name__
         raise ValueError(f"evidence must be a DataFrame with 'lncrna' and 'disease'; got {got}.")
-    table = evidence.reindex(columns=["lncrna", "disease", "pmid", "year"])
+    table = evidence.reindex(columns=[*SIDES, "pmid", "year"])
     return table.assign(year=pd.to_numeric(table["year"]).astype(float))
+
+
+def is_past(years: Any, year: float) -> Array:
+    """Mark what had been reported by the end of `year`. What has no date could be from any time."""
+    return np.asarray(pd.to_numeric(years), dtype=float) <= year
 
 
 def first_years(evidence: pd.DataFrame) -> pd.Series:
     """Return the year of each link's first dated report (NaN if none), indexed by the pair."""
-    return _check_evidence(evidence).groupby(["lncrna", "disease"], observed=True)["year"].min()
+    return _check_evidence(evidence).groupby(list(SIDES), observed=True)["year"].min()
+
+
+def evidence_for(evidence: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
+    """Keep the reports of some distinct `links` alone, as they stood when the last was found.
+
+    A split in time leaves later reports of old links in the table. Ending at the latest first
+    report of a kept link keeps them out, whichever splitter made the fold.
+    """
+    table = _check_evidence(evidence)
+    kept = is_among(table, links)
+    first = first_years(table[kept])
+    # An undated report can only stay where undated links show that this is no split in time.
+    undated = table["year"].isna().to_numpy() & (first.count() < len(links))
+    return evidence[kept & (is_past(table["year"], first.max()) | undated)]
 
 
 @dataclass(frozen=True)
-class Reports:
+class Evidence:
     """One entry for each paper that reports a link. `papers` numbers them; `years` may be NaN."""
 
     rows: Array
@@ -38,23 +58,17 @@ class Reports:
     def of_links(
         cls, evidence: pd.DataFrame, lncrnas: pd.Index, diseases: pd.Index, links: sparse.csr_array
     ) -> Self | None:
-        """Keep the evidence for `links` alone, and only as it stood when the last was found.
-
-        A split in time leaves later reports of old links in the table. Ending at the latest
-        first report of a training link keeps them out, whichever splitter made the fold.
-        Returns None if what is left has neither a paper nor a year.
-        """
-        table = _check_evidence(evidence)
-        table["row"] = lncrnas.get_indexer(table["lncrna"])
-        table["col"] = diseases.get_indexer(table["disease"])
+        """Index what `evidence_for` keeps for `links`; None if that has no paper and no year."""
         cells = links.tocoo()
-        table = pd.DataFrame({"row": cells.row, "col": cells.col}).merge(table, how="left")
+        names = {"lncrna": lncrnas[cells.row], "disease": diseases[cells.col]}
+        table = pd.DataFrame(names, dtype=object).assign(row=cells.row, col=cells.col)
+        reports = _check_evidence(evidence_for(evidence, table))
+        table = table.merge(
+            reports.astype(dict.fromkeys(SIDES, str)).astype(dict.fromkeys(SIDES, object)),
+            how="left",
+        )
         if table[["pmid", "year"]].isna().all(axis=None):
             return None
-        first = table.groupby(["row", "col"])["year"].min()
-        late = table["year"] > first.max()
-        # Where every link has a date, a report without one could be from any later time.
-        table = table[~(late | (table["year"].isna() & first.notna().all()))]
         table = table.sort_values(["row", "col", "year", "pmid"])
         papers = pd.factorize(table["pmid"])[0]
         papers = np.where(papers < 0, len(table) + np.arange(len(table)), papers)
@@ -70,9 +84,9 @@ class Reports:
         years = years[~np.isnan(years)]
         return float(np.quantile(years, 0.95, method="higher")) if len(years) else np.nan
 
-    def take(self, keep: Array) -> "Reports":
+    def take(self, keep: Array) -> "Evidence":
         """Select some of the reports."""
-        return Reports(self.rows[keep], self.cols[keep], self.papers[keep], self.years[keep])
+        return Evidence(self.rows[keep], self.cols[keep], self.papers[keep], self.years[keep])
 
     def surplus(self, priority: Array) -> Array:
         """Mark the reports by which a paper exceeds thirty times the size of a typical paper.

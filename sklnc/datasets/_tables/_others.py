@@ -2,12 +2,11 @@
 
 import io
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import Side
 from sklnc.datasets._names import Vocabulary, clean, disease_key, mirna_key
 from sklnc.datasets._tables._columns import read_table
 from sklnc.datasets._tables._files import File
@@ -19,8 +18,9 @@ _GENCODE_GENE_FIELD = 5
 _LNCRNA_LOCUS = r"(?i)rna, long non-coding|non-coding rna|li?ncrna|^$"
 
 
-def read_similarity(file: File, side: Side, lists: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """Read a square matrix. `lists` name a nameless one, and `SideInfo` checks the values."""
+def read_similarity(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
+    """Read a square matrix. The lists name a nameless one, and `SideInfo` checks the values."""
+    (side,), lists = keys, options.lists
     first, *others = read_sheets(file)
     file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s in others))
     matrix = find_matrix(first)
@@ -31,7 +31,7 @@ def read_similarity(file: File, side: Side, lists: Mapping[str, Sequence[str]]) 
     return table
 
 
-def read_sequences(file: File) -> pd.DataFrame:
+def read_sequences(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
     """Read FASTA, or a table of ``lncrna, sequence``."""
     if file.is_workbook or not re.search(r"(?m)^>", file.text):
         table = read_table(file, ["lncrna", "sequence"])
@@ -44,6 +44,10 @@ def read_sequences(file: File) -> pd.DataFrame:
         if (blank := (table == "").any(axis=1)).any():
             raise ValueError(f"{file.name}: record {blank.idxmax()} lacks a name or a sequence.")
         file.check_spelling(table["lncrna"])
+    further = (
+        (gene, "the longest is kept") for gene in table["lncrna"][table["lncrna"].duplicated()]
+    )
+    file.log.record(file.name, "left out", "further sequence(s) of an lncRNA", further)
     return table.assign(sequence=table["sequence"].str.upper())
 
 
@@ -52,9 +56,8 @@ def _gene_of(title: str) -> str:
     return fields[_GENCODE_GENE_FIELD if len(fields) > _GENCODE_GENE_FIELD + 1 else 0]
 
 
-def read_mirna_links(file: File, side: Side, options: LinkOptions) -> pd.DataFrame:
+def read_mirna_links(file: File, roles: Sequence[str], options: LinkOptions) -> pd.DataFrame:
     """Read which miRNAs go with each lncRNA or disease, under the miRNAs' keys."""
-    roles = ["lncrna", "mirna"] if side == "lncrna" else ["mirna", "disease"]
     table = read_links(file, roles, options)
     table = table.loc[table["linked"], [*roles, "pmid"]].dropna(axis=1, how="all")
     if table.empty:

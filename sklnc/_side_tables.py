@@ -1,0 +1,101 @@
+"""Every side table, declared once. This imports no library, to keep `--help` quick."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class SideTable:
+    """A keyword of `SideInfo` and of `read_dataset`, and an option of the command.
+
+    Attributes
+    ----------
+    name : str
+    kind : str
+        The class in `sklnc.graph._kinds` that validates, renames and aligns it.
+    keys : tuple of str
+        What its names are: "lncrna", "disease", "mirna", or a column that holds one of those.
+    reader : str
+        The function in `sklnc.datasets._tables` that reads its file.
+    help : str
+    role : {"candidates", "context", "lookup"}
+        A name that only this table has is offered; or is a node, but not offered; or is no node.
+    """
+
+    name: str
+    kind: str
+    keys: tuple[str, ...]
+    reader: str
+    help: str
+    role: Literal["candidates", "context", "lookup"] = "candidates"
+
+
+_SQUARE = "A square matrix, not computed from the links."
+_DECLARED = (
+    # About a node.
+    SideTable(
+        "lncrnas", "Names", ("lncrna",), "read_names", "More candidates, or a matrix's rows."
+    ),
+    SideTable(
+        "diseases", "Names", ("disease",), "read_names", "More diseases, or a matrix's columns."
+    ),
+    SideTable(
+        "lncrna_sequences",
+        "Sequences",
+        ("lncrna",),
+        "read_sequences",
+        "FASTA, with the gene's name first in each header.",
+    ),
+    SideTable(
+        "lncrna_features",
+        "NodeNumbers",
+        ("lncrna",),
+        "read_numbers",
+        "Any numbers, one row an lncRNA.",
+    ),
+    SideTable(
+        "disease_features",
+        "NodeNumbers",
+        ("disease",),
+        "read_numbers",
+        "Any numbers, one row a disease.",
+    ),
+    # Between nodes.
+    SideTable(
+        "disease_hierarchy",
+        "Tree",
+        ("child", "parent"),
+        "read_hierarchy",
+        "An OBO file, MeSH tree numbers, or a table of child and parent.",
+        "lookup",
+    ),
+    SideTable("disease_similarity", "Square", ("disease",), "read_similarity", _SQUARE),
+    SideTable("lncrna_similarity", "Square", ("lncrna",), "read_similarity", _SQUARE),
+    SideTable(
+        "lncrna_mirna",
+        "Edges",
+        ("lncrna", "mirna"),
+        "read_mirna_links",
+        "lncRNA-miRNA pairs, such as starBase's export.",
+        "context",
+    ),
+    SideTable(
+        "mirna_disease",
+        "Edges",
+        ("mirna", "disease"),
+        "read_mirna_links",
+        "miRNA-disease pairs, such as HMDD's export.",
+        "context",
+    ),
+    # About a pair.
+    SideTable(
+        "pair_features",
+        "PairNumbers",
+        ("lncrna", "disease"),
+        "read_numbers",
+        "Any numbers, one row a pair of lncrna and disease.",
+        "lookup",
+    ),
+)
+
+SIDE_TABLES = {table.name: table for table in _DECLARED}

@@ -1,0 +1,84 @@
+"""Reading a table of any numbers, about nodes or about pairs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import count, quote
+from sklnc.datasets._tables import _rows as rows
+from sklnc.datasets._tables._columns import (
+    Header,
+    find_header,
+    read_columns,
+    to_numbers,
+    usable,
+)
+from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._links import LinkOptions
+from sklnc.datasets._tables._matrix import matrix_header
+from sklnc.datasets._tables._sheets import Sheet, read_sheets
+
+_GAPS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "."}
+
+
+def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
+    """Read the numbers of each node, indexed by name, or of each pair. Text is left out."""
+    headers = {sheet: find_keys(sheet, keys) for sheet in read_sheets(file)}
+    (sheet, header), *others = usable({s: (s, h) if h else None for s, h in headers.items()}, keys)
+    file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s, _ in others))
+    names = rows.with_real_names(read_columns(sheet, header, keys), keys, sheet)
+    columns = [column for column in header.titles if column not in header.places.values()]
+    if not header.titles[columns[0]] and columns[0] < min(header.places.values()):
+        columns.pop(0)  # the rows' numbers
+    numbers = numbers_in(sheet, header, names.index, columns)
+    if (repeated := names.duplicated() & ~names.join(numbers, rsuffix=" ").duplicated()).any():
+        cause = f"{quote(names.loc[repeated.idxmax()])} has a second row, with other numbers."
+        raise sheet.error(cause, repeated.idxmax())
+    titles = quote(header.titles[header.places[key]] or "its first column" for key in keys)
+    shape = f"{count(len(names), 'row(s)')} of {count(numbers.shape[1], 'number(s)')}"
+    file.log.decide(sheet.source, f"{shape}; names from {titles}")
+    return names.join(numbers) if keys[1:] else numbers.set_axis(pd.Index(names[keys[0]]))
+
+
+def find_keys(sheet: Sheet, keys: Sequence[str]) -> Header | None:
+    """Find the columns of names: by their titles or, for nodes, as the first column of text."""
+    if sheet.cells.shape[1] <= len(keys):
+        return None
+    if len(keys) > 1:
+        return find_header(sheet, keys)
+    row, titles = matrix_header(sheet)
+    numbers = to_numbers(sheet.cells.loc[row + 1 :].head(200), blank=0)
+    texts = sheet.cells.columns[np.isnan(numbers).mean(axis=0) > 0.9] if len(numbers) else []
+    if (
+        row
+        and len(texts) > 1
+        and (titled := find_header(replace(sheet, cells=sheet.cells[texts]), keys))
+    ):
+        return Header(row, titles, titled.places)
+    return Header(row, titles, {keys[0]: next(iter(texts), sheet.cells.columns[0])})
+
+
+def numbers_in(sheet: Sheet, header: Header, index: pd.Index, columns: list[int]) -> pd.DataFrame:
+    """Parse some columns. One of text is left out; text among numbers is an error."""
+    found, texts = {}, []
+    for column in columns:
+        cells, title = sheet.cells.loc[index, column], header.titles[column] or f"column {column}"
+        numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, copy=True)
+        odd = ~np.isfinite(numbers)  # such as a decimal comma
+        numbers[odd] = to_numbers(cells[odd])
+        wrong = cells[~np.isfinite(numbers)].str.strip()
+        wrong = wrong[~wrong.str.casefold().isin(_GAPS)]
+        if len(wrong) > np.isfinite(numbers).sum():
+            texts.append((title, ""))
+        elif len(wrong):
+            raise sheet.error(f"{wrong.iloc[0]!r} under {title!r} is not a number.", wrong.index[0])
+        elif title in found:
+            raise sheet.error(f"two columns are called {title!r}.")
+        else:
+            found[title] = numbers
+    if not found:
+        raise sheet.error("no column holds numbers.")
+    sheet.record("left out", "column(s) of text", texts)
+    return pd.DataFrame(found, index)

@@ -1,0 +1,105 @@
+"""Which training rows `PairClassifier` repeats under which mask, and how a mask gets there."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import config_context
+from sklearn.model_selection import check_cv
+from sklearn.preprocessing import TargetEncoder
+from sklearn.utils.metadata_routing import get_routing_for_object
+
+from sklnc._base import parts_of
+from sklnc._utils import SIDES, Array
+from sklnc.graph import Graph, Mask
+from sklnc.transformers.base import CrossFitTransformer
+
+# A classifier of a few dozen scores needs no more; the graph still holds every link.
+MAX_ROWS_PER_MASK = 100_000
+
+Rounds = list[tuple[Array, Mask]]
+
+
+def plan_rounds(
+    graph: Graph,
+    rows: Array,
+    cols: Array,
+    y: Array,
+    masks: Sequence[Mask],
+    history: Rounds,
+    random: np.random.RandomState,
+) -> Rounds:
+    """Choose the rows for each mask. Any `history` speaks for linked nodes in their place."""
+    rounds = [(_fair_rows(mask, graph, rows, cols, bool(history)), mask) for mask in masks]
+    usable = (graph.links[rows, cols] > 0) == y  # not the links that a screen was cut down by
+    rounds = [(kept[usable[kept]], mask) for kept, mask in rounds + history]
+    if len(np.unique(np.concatenate([y[kept] for kept, _ in rounds]))) < 2:  # a few links
+        return [(np.arange(len(y)), mask) for mask in masks]
+    return [(_at_most(kept, random), mask) for kept, mask in rounds if len(kept)]
+
+
+def cross_fitted(features: Any) -> list[CrossFitTransformer]:
+    """List the fitted transformers, anywhere inside `features`, that read the links."""
+    if isinstance(features, CrossFitTransformer):
+        return [features] if hasattr(features, "graph_") and features.reads_labels else []
+    return [found for part in parts_of(features) for found in cross_fitted(part)]
+
+
+def transform_masked(features: Any, X: pd.DataFrame, mask: Mask) -> Array:
+    """Route `mask` to every transformer that reads the links, or refuse one that it misses."""
+    with config_context(enable_metadata_routing=True):
+        _check_reach(features)
+        return np.asarray(
+            features.transform(X, **({"mask": mask} if _takes_mask(features) else {}))
+        )
+
+
+def keep_repeats_together(classifier: Any, pairs: Array, y: Array) -> None:
+    """Make an inner cross-validation split the `pairs`, so that it tests on none it trained on."""
+    if "cv" in classifier.get_params(deep=False) and classifier.cv != "prefit":
+        _, first, places = np.unique(pairs, return_index=True, return_inverse=True)
+        folds = check_cv(classifier.cv, y[first], classifier=True).split(first[:, None], y[first])
+        splits = [tuple(np.flatnonzero(np.isin(places, part)) for part in fold) for fold in folds]
+        classifier.set_params(cv=splits)
+    else:
+        for _, step in getattr(classifier, "steps", ()):
+            if hasattr(step, "get_params"):
+                keep_repeats_together(step, pairs, y)
+
+
+def _at_most(rows: Array, random: np.random.RandomState) -> Array:
+    if len(rows) <= MAX_ROWS_PER_MASK:
+        return rows
+    return np.sort(random.choice(rows, MAX_ROWS_PER_MASK, replace=False))
+
+
+def _fair_rows(mask: Mask, graph: Graph, rows: Array, cols: Array, only_new: bool) -> Array:
+    """Index the pairs each of whose nodes the mask leaves with a link, or hides whole.
+
+    A data set lists a node because it has a link. If a mask happens to take its last one, that
+    link is sure to be among the masked rows, which would teach that having no link predicts one.
+    """
+    kept = []
+    for part, masked in mask.split(graph, rows, cols):
+        ends = list(zip(SIDES, (rows[part], cols[part]), strict=True))
+        new = np.array([~masked.nodes(side).observed[at] for side, at in ends])
+        linked = np.array([masked.degrees(side)[at] > 0 for side, at in ends])
+        kept.append(part[(new | linked).all(axis=0) & (new.any(axis=0) | (not only_new))])
+    return np.concatenate(kept)
+
+
+def _takes_mask(part: Any) -> bool:
+    return bool(get_routing_for_object(part).consumes("transform", ["mask"]))
+
+
+def _check_reach(part: Any, reached: bool = True) -> None:
+    if isinstance(part, TargetEncoder) or (not reached and cross_fitted(part) == [part]):
+        raise ValueError(
+            f"holdouts needs to mask {type(part).__name__}, which would otherwise see each "
+            "row's own label. Nest transformers only in Pipeline, FeatureUnion and "
+            "ColumnTransformer, or set holdouts=None."
+        )
+    if not isinstance(part, CrossFitTransformer):
+        for inner in parts_of(part):
+            _check_reach(inner, reached and _takes_mask(part))

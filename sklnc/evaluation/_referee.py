@@ -1,0 +1,94 @@
+"""The one owner of what a model may see, in a fold or at a date."""
+
+import warnings
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from sklnc._base import with_each_parameter
+from sklnc._utils import SIDES, Array, quote
+from sklnc.datasets import Dataset
+from sklnc.evaluation._leaks import tables_from_links
+from sklnc.evaluation._models import Recipe
+from sklnc.graph import SideInfo, evidence_for, is_among
+
+
+class LeakWarning(UserWarning):
+    """A side table seems to have been computed from the links."""
+
+
+class Referee:
+    """Cuts a data set down to what was known, and hands a model that and nothing else.
+
+    Parameters
+    ----------
+    data : Dataset
+    trust_tables : bool, default=False
+        Pass on even a side table that seems to have been computed from the links.
+
+    Attributes
+    ----------
+    suspects : list of str
+        The tables that seem so, among those of the data and of each model so far.
+    """
+
+    def __init__(self, data: Dataset, trust_tables: bool = False) -> None:
+        self.data, self.trust_tables = data, trust_tables
+        self.suspects: list[str] = []
+        self._screened: dict[SideInfo, SideInfo] = {}
+
+    @property
+    def note(self) -> str:
+        """What became of the `suspects`; empty if there are none."""
+        fate = "trusted, so the figures may leak" if self.trust_tables else "withheld"
+        text = f"seemingly computed from the links, and {fate}: {quote(self.suspects)}"
+        return text * bool(self.suspects)
+
+    def view(self, links: Array | None = None, year: int | None = None) -> Dataset:
+        """Return the data with only the marked rows of its `associations`, or as of `year`."""
+        data = replace(self.data, side_info=self._screen(self.data.side_info))
+        if year is not None:
+            return data.until(year)
+        return data if links is None else data.with_links(links)
+
+    def model_for(self, model: Any, view: Dataset) -> Any:
+        """Return an unfitted model that knows no more than a `view`.
+
+        A `Recipe` is built from the view. In an estimator, each `SideInfo`, `Dataset` and table
+        of links is cut down to it, at any depth.
+        """
+
+        def cut(name: str, value: Any) -> Any:
+            if isinstance(value, Dataset):
+                return view
+            if isinstance(value, SideInfo):
+                return self._cut_side_info(value, view)
+            if isinstance(value, pd.DataFrame) and self._holds_links(name, value):
+                return evidence_for(value, view.associations)
+            return value
+
+        return model.build(view) if isinstance(model, Recipe) else with_each_parameter(model, cut)
+
+    def _cut_side_info(self, side_info: SideInfo, view: Dataset) -> SideInfo:
+        # A name that the data lacks altogether tells nothing of its links.
+        nodes = {
+            s: side_info.names(s).difference(self.data.nodes(s)).union(view.nodes(s)) for s in SIDES
+        }
+        return self._screen(side_info).among(nodes)
+
+    def _holds_links(self, name: str, table: pd.DataFrame) -> bool:
+        if not set(SIDES) <= set(table.columns) or table.empty:
+            return False
+        return name == "evidence" or is_among(table, self.data.associations).mean() > 0.5
+
+    def _screen(self, side_info: SideInfo) -> SideInfo:
+        if side_info not in self._screened:
+            found = tables_from_links(side_info, self.data.graph)
+            if new := [table for table in found if table not in self.suspects]:
+                self.suspects += new
+                advice = " --trust-tables keeps it." * (not self.trust_tables)
+                warnings.warn(f"A table is {self.note}.{advice}", LeakWarning, stacklevel=2)
+            withheld = dict.fromkeys([] if self.trust_tables else found)
+            self._screened[side_info] = side_info.replace(**withheld)
+        return self._screened[side_info]
