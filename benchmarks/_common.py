@@ -25,6 +25,7 @@ FOUR_SPLITS = ["pair", "lncrna", "disease", "both"]
 RUN: dict[str, Any] = {"n_jobs": -1, "cache_dir": OUT / "folds"}
 
 warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+warnings.filterwarnings("ignore", ".* does not read")
 warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
 
 

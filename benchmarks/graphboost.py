@@ -6,8 +6,7 @@ from _common import FETCHERS, FOUR_SPLITS, RUN, beside_data, publish, read_tidy
 from sklearn.model_selection import BaseCrossValidator
 
 from sklnc.datasets import Dataset
-from sklnc.evaluation import Evaluation, evaluate
-from sklnc.metrics import pooled_auc
+from sklnc.evaluation import evaluate
 
 SEEDS = range(5)
 
@@ -31,30 +30,20 @@ class LDAformerFolds(BaseCrossValidator):
         return 5
 
 
-def auc_among_linked(result: Evaluation) -> pd.Series:
-    """Leave out test pairs with a node that is in the training rows but has no link there."""
-    rows, (X, y) = [], (result.folds.X, result.folds.y)
-    for model, fold, scores in result.scored():
-        train, kept = X.iloc[fold.train], np.ones(len(fold.test), dtype=bool)
-        for side, names in X.iloc[fold.test].items():
-            kept &= ~names.isin(train[side]) | names.isin(train[side][y[fold.train] == 1])
-        rows.append((model, fold.cv, pooled_auc(y[fold.test][kept], scores[kept])))
-    return pd.DataFrame(rows).groupby([0, 1])[2].mean()
-
-
-def table_of(name: str, data: Dataset, seeds: range, **options: object) -> list[dict[str, object]]:
-    runs = [
-        evaluate("graphboost", data, cv=FOUR_SPLITS, random_state=s, **RUN, **options)
-        for s in seeds
-    ]
-    auc = pd.concat(run.scores for run in runs).groupby(["model", "cv"])["auc"].mean()
-    linked = pd.concat(map(auc_among_linked, runs), axis=1).mean(axis=1)
-    rows = {"GraphBoost": auc["graphboost"], "degree": auc["degree"]}
-    rows |= {
-        "GraphBoost, linked nodes only": linked["graphboost"],
-        "degree, linked nodes only": linked["degree"],
-    }
-    return [{"data": name, "row": label, **values[FOUR_SPLITS]} for label, values in rows.items()]
+def table_of(name: str, data: Dataset, seeds: range) -> list[dict[str, object]]:
+    rows = []
+    for suffix, unlinked in {"": False, ", unlinked nodes too": True}.items():
+        options = {"cv": FOUR_SPLITS, "test_unlinked": unlinked, **RUN}
+        scores = pd.concat(
+            evaluate("graphboost", data, random_state=s, **options).scores for s in seeds
+        )
+        auc = scores.groupby(["model", "cv"])["auc"].mean()
+        labels = {"graphboost": "GraphBoost", "degree": "degree"}
+        rows += [
+            {"data": name, "row": label + suffix, **auc[m][FOUR_SPLITS]}
+            for m, label in labels.items()
+        ]
+    return rows
 
 
 rows = [row for name, fetch in FETCHERS.items() for row in table_of(name, fetch(), SEEDS)]
@@ -66,7 +55,7 @@ runs = {
     "fu2018, hierarchy": evaluate("graphboost", fu, cv="hierarchy", **RUN),
     "fu2018, matched": evaluate("graphboost", fu, cv="matched", **RUN),
     "LDAformer's folds": evaluate(
-        "graphboost", read_tidy("fu2018_412"), cv=LDAformerFolds(), **RUN
+        "graphboost", read_tidy("fu2018_412"), cv=LDAformerFolds(), test_unlinked=True, **RUN
     ),
 }
 columns = [

@@ -26,7 +26,7 @@ models = {
     name: VADLPClassifier(side_info=data.side_info, **p)
     for name, p in (VARIANTS | RESTARTS).items()
 }
-result = evaluate(models, data, cv="link", **RUN)
+result = evaluate(models, data, cv="link", test_unlinked=True, **RUN)
 
 recalls = [f"recall_at_{k}" for k in (30, 60, 90, 120)]
 by_fold = result.per_disease.groupby(["model", "fold"])[["auc", "aupr", *recalls]].mean()

@@ -9,21 +9,21 @@ PUBLISHED = {
     "lncrnadisease": [0.9271, 0.8814, 0.9406, 0.8924],
     "mndr": [0.9722, 0.9541, 0.9741, 0.9576],
 }
-TARGETS = {"lncrnadisease": [0.86, 0.77, 0.79, 0.62], "mndr": [0.95, 0.90, 0.71, 0.64]}
 METRICS = ["precision", "recall", "accuracy", "f1", "auc", "aupr"]
 SEEDS = range(5)
 
 aucs, details = [], []
 for name, published in PUBLISHED.items():
     data = FETCHERS[name]()
-    tables = pd.concat(audit("vghb", data, random_state=seed, **RUN) for seed in SEEDS)
+    tables = pd.concat(
+        audit("vghb", data, test_unlinked=True, random_state=seed, **RUN) for seed in SEEDS
+    )
     means = tables.groupby(["cv", "model"], sort=False, as_index=False)[METRICS].mean()
     auc = means.pivot(index="model", columns="cv", values="auc").loc[
         means["model"].unique(), means["cv"].unique()
     ]
     auc.loc["published", FOUR_SPLITS] = published
-    auc.loc["leak-free target", FOUR_SPLITS] = TARGETS[name]
-    order = ["published", "all labels", "leak-free", "leak-free target", "degree", "hierarchy"]
+    order = ["published", "all labels", "leak-free", "degree", "hierarchy"]
     aucs.append(auc.loc[order].reset_index().assign(data=name))
     details.append(
         means[means["cv"].isin(FOUR_SPLITS) & means["model"].isin(order[1:3])].assign(data=name)

@@ -37,6 +37,7 @@ REFUSALS = {
         fit_score_takes_y methods_sample_order_invariance methods_subset_invariance
         n_features_in_after_fitting pipeline_consistency positive_only_tag_during_fit
         supervised_y_2d transformer_data_not_an_array transformer_general
+        non_transformer_estimators_n_iter
     """,
     "y must hold the numbers 1|labelled both 0 and 1": """
         classifier_data_not_an_array classifiers_classes classifiers_train fit_idempotent

@@ -38,6 +38,7 @@ def main(args: Sequence[str] | None = None) -> int:
             # The account of the reading, and of each list, has these already.
             warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
             warnings.filterwarnings("ignore", "No candidate for")
+            warnings.filterwarnings("once", ".* does not read ")
             warnings.showwarning = _show_warning
             # joblib takes the import of torch for a leak, and harmlessly replaces the worker.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")

@@ -77,7 +77,9 @@ class Evaluation:
         ]
         if not tables:
             cause = next(
-                iter(self.failures.values()), "no test fold has both a link and an unknown pair"
+                iter(self.failures.values()),
+                "no test fold has both a link and an unknown pair, between nodes that have a "
+                "training link (--test-unlinked adds the others)",
             )
             raise ValueError(f"No fold could be scored: {cause}.")
         return pd.concat(tables, ignore_index=True)

@@ -2,7 +2,7 @@
 
 import json
 import os
-import sys
+import pickle
 import time
 import uuid
 from collections.abc import Iterable, Iterator
@@ -25,6 +25,8 @@ from sklnc.evaluation._models import engine_of
 from sklnc.graph import SideInfo, unread_tables
 from sklnc.metrics import positive_scores
 
+_DIED = "the worker process died"
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -45,7 +47,7 @@ def run_folds(
     """Fit each fold's model, and yield the outcomes as they finish or are found in `cache_dir`."""
     rows = cache_dir and joblib.hash((folds.X, folds.y))
     waiting: dict[int, tuple[Fold, Path | None]] = {}
-    tasks = []
+    jobs = {}
     for number, (fold, model) in enumerate(models):
         path = None
         if cache_dir and (code := fingerprint(model)):
@@ -54,22 +56,48 @@ def run_folds(
             yield fold, outcome
         else:
             waiting[number] = fold, path
-            tasks.append(delayed(_run)(number, model, folds.X, folds.y, fold))
-    try:
-        for number, outcome in Parallel(n_jobs, return_as="generator_unordered", batch_size=1)(
-            tasks
-        ):
-            fold, path = waiting.pop(number)
-            if path and not outcome.error:
-                _save(path, outcome)
-            yield fold, outcome
-    except (
-        BrokenExecutor,
-        getattr(sys.modules.get("distributed"), "KilledWorker", BrokenExecutor),
-    ):
-        yield from (
-            (fold, Outcome(error="the worker process died")) for fold, _ in waiting.values()
-        )
+            jobs[number] = model, folds.X, folds.y, fold
+    for number, outcome in _run_all(jobs, n_jobs):
+        fold, path = waiting[number]
+        if path and not outcome.error:
+            _save(path, outcome)
+        yield fold, outcome
+
+
+def _run_all(jobs: dict[int, tuple[Any, ...]], n_jobs: int | None) -> Iterator[tuple[int, Outcome]]:
+    """Run jobs on joblib's backend. If a worker dies, its jobs fail and the run goes on."""
+    if client := getattr(joblib.parallel.get_active_backend()[0], "client", None):
+        yield from _run_on_dask(client, jobs)
+        return
+    unfinished = set(jobs)
+    parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1)
+    with suppress(BrokenExecutor):
+        for number, outcome in parallel(delayed(_run)(n, *job) for n, job in jobs.items()):
+            unfinished.remove(number)
+            yield number, outcome
+    yield from ((number, Outcome(error=_DIED)) for number in unfinished)
+
+
+def _run_on_dask(client: Any, jobs: dict[int, tuple[Any, ...]]) -> Iterator[tuple[int, Outcome]]:
+    """Go round joblib, which waits for ever for a job that has killed its worker."""
+    import cloudpickle
+    from distributed import KilledWorker, as_completed
+
+    # Packed, since a worker that cannot import a model as the job arrives restarts without end.
+    packed = {number: cloudpickle.dumps((number, *job)) for number, job in jobs.items()}
+    futures = {client.submit(_run_packed, job, pure=False): n for n, job in packed.items()}
+    for future in as_completed(futures):
+        try:
+            yield future.result()
+        except Exception as error:
+            yield (
+                futures[future],
+                Outcome(error=_DIED if isinstance(error, KilledWorker) else repr(error)),
+            )
+
+
+def _run_packed(job: bytes) -> tuple[int, Outcome]:
+    return _run(*pickle.loads(job))
 
 
 def _run(number: int, model: Any, X: pd.DataFrame, y: Array, fold: Fold) -> tuple[int, Outcome]:

@@ -1,5 +1,7 @@
 """Similarity of names by their spelling."""
 
+import re
+
 import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
@@ -11,7 +13,7 @@ from sklnc.transformers.base import Similarity
 
 
 class NameSimilarity(Similarity):
-    """Cosine of the TF-IDF weighted character n-grams of two names, without their digits.
+    """Cosine of the TF-IDF weighted character n-grams of two names, and of their numbers.
 
     It needs no side information, so it relates even a disease that `fit` never saw to the
     known ones.
@@ -44,10 +46,17 @@ class NameSimilarity(Similarity):
 
     def _compute(self, graph: Graph, side: Side) -> Array:
         nodes = graph.nodes(side)
-        vectorizer = CountVectorizer(analyzer="char_wb", ngram_range=tuple(self.ngram_range))
-        # The digits of an id tell only its place in a file.
-        shapes = nodes.names.str.casefold().str.replace(r"\d+", "0", regex=True)
-        counts = sparse.csr_array(vectorizer.fit_transform(shapes))
+        n_grams = CountVectorizer(
+            analyzer="char_wb", ngram_range=tuple(self.ngram_range)
+        ).build_analyzer()
+
+        def parts(name: str) -> list[str]:
+            # A number counts as a whole, since its digits tell only an id's place in a file.
+            return [*n_grams(re.sub(r"\d+", " ", name)), *re.findall(r"\d+", name)]
+
+        counts = sparse.csr_array(
+            CountVectorizer(analyzer=parts).fit_transform(nodes.names.str.casefold())
+        )
         # An n-gram that only a new name has is as rare as one that only a fitted name has.
         frequency = np.maximum(counts[: nodes.n_fitted].sign().sum(axis=0), 1)
         rarity = 1 + np.log((1 + nodes.n_fitted) / (1 + frequency))

@@ -208,7 +208,7 @@ def test_a_dask_cluster_gives_the_same_scores(folder):
 
 def test_a_killed_dask_worker_fails_only_its_model(folder, capsys, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+    monkeypatch.syspath_prepend(folder)
     line = "evaluate --associations links.csv --model own_models:Crashing,ping --folds 2 --out out"
     loopback = {"processes": True, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
@@ -224,7 +224,7 @@ def test_predictions_on_folds_with_the_names_as_typed_are_still_read(small):
     names = dict(zip(small.diseases, ["stomach cancer", "gastric cancer"], strict=False))
     small.evidence.replace(names).to_csv("links.csv", index=False)
     line = "evaluate --associations links.csv --folds 2"
-    assert sklnc(line, *"--model degree --names-as-typed --test-unlinked --export".split()) == 0
+    assert sklnc(line, "--model", "degree", "--names-as-typed", "--test-unlinked", "--export") == 0
     assert sklnc(line, "--predictions", "sklnc-out/evaluate/predictions.csv", "--out", "out") == 0
     assert pd.read_csv("out/summary.csv")["auc"].nunique() == 1
 

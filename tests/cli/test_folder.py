@@ -48,7 +48,7 @@ def test_no_stale_result_stays_beside_new_ones(run, tmp_path):
 
 def test_an_earlier_result_that_is_read_is_kept(run, tmp_path):
     assert run(RANK) == 0
-    line = ["evaluate", "--model", "degree", "--names-as-typed", "--folds", "2", "--jobs", "1"]
+    line = ["evaluate", "--model", "degree", "--test-unlinked", "--folds", "2", "--jobs", "1"]
     (tmp_path / "links.csv").write_text("lncrna,disease\nA,rot\nB,wilt\nC,rot\n")
     read = ["--associations", tmp_path / "candidates.csv", "--associations", tmp_path / "links.csv"]
     assert run(line, *read) == 0

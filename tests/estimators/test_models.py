@@ -27,7 +27,6 @@ from sklnc.estimators import (
 )
 from sklnc.estimators._logistic import MonotoneLogistic
 from sklnc.evaluation import evaluate, make_model
-from sklnc.metrics import pooled_auc
 from sklnc.model_selection import DiseaseKFold, NegativeSampler, PairKFold
 from sklnc.ranking import rank_candidates
 from sklnc.transformers import (

@@ -49,7 +49,9 @@ def test_balanced_and_matched_candidates(demo):
 def test_any_splitter_works_and_folds_without_a_link_are_counted():
     data = make_dataset(8, 8, 3)
     summary = (
-        evaluate([], Dataset(data.associations, data.side_info), cv=KFold(8)).summary().iloc[0]
+        evaluate([], Dataset(data.associations, data.side_info), cv=KFold(8), test_unlinked=True)
+        .summary()
+        .iloc[0]
     )
     assert summary["folds_unscored"] >= 5
     assert summary["folds_scored"] + summary["folds_unscored"] == 8

@@ -51,7 +51,7 @@ def find_header(
 
 def read_columns(sheet: Sheet, header: Header, required: Sequence[str]) -> pd.DataFrame:
     """Return the cleaned column of each role, by row number."""
-    body = below_header(sheet, header.row)
+    body = below_header(sheet, header.row, header.titles)
     table = pd.DataFrame({r: each_distinct(body[c], clean) for r, c in header.places.items()})
     sheet.file.check_spelling(name for role in required for name in table[role].unique())
     # Files joined end to end repeat the header. One cell alone may be a disease called "disease".
@@ -64,13 +64,13 @@ def read_columns(sheet: Sheet, header: Header, required: Sequence[str]) -> pd.Da
     return table
 
 
-def below_header(sheet: Sheet, row: int) -> pd.DataFrame:
-    """Return the rows under a header, and note any above it."""
+def below_header(sheet: Sheet, row: int, titles: dict[int, str] | None = None) -> pd.DataFrame:
+    """Return the rows under a header, and note any above it. None may run past its `titles`."""
     above, body = sheet.cells.loc[: row - 1], sheet.cells.loc[row + 1 :]
-    titles = ((" ".join(filter(None, cells)), f"row {n}") for n, *cells in above.itertuples())
-    sheet.record("left out", "row(s) above the header", titles)
-    if sheet.separator and row:
-        last = max(column for column, title in titles_in(sheet, row).items() if title)
+    entries = ((" ".join(filter(None, cells)), f"row {n}") for n, *cells in above.itertuples())
+    sheet.record("left out", "row(s) above the header", entries)
+    if sheet.separator and row and titles:
+        last = max(column for column, title in titles.items() if title)
         if (beyond := (body.loc[:, last + 1 :] != "").any(axis=1)).any():
             raise sheet.error(
                 "more cells than the header has. Put quotes around a name that holds the "

@@ -74,7 +74,7 @@ def count_matrix_columns(sheet: Sheet) -> int:
 def find_matrix(sheet: Sheet) -> Matrix:
     """Cut a sheet into names and cells. Further columns of text and totals are left out."""
     row, titles = matrix_header(sheet)
-    body = below_header(replace(sheet, separator=""), row)
+    body = below_header(sheet, row)
     if body.empty:
         raise sheet.error("there are no rows under the header.")
     last = max((column for column, title in titles.items() if title), default=0)

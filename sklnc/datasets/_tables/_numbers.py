@@ -33,7 +33,10 @@ def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Da
     if not header.titles[columns[0]] and columns[0] < min(header.places.values()):
         columns.pop(0)  # the rows' numbers
     numbers = numbers_in(sheet, header, names.index, columns)
-    if (repeated := names.duplicated() & ~names.join(numbers, rsuffix=" ").duplicated()).any():
+    if (
+        repeated := names.duplicated()
+        & ~pd.concat([names, numbers], axis=1, ignore_index=True).duplicated()
+    ).any():
         cause = f"{quote(names.loc[repeated.idxmax()])} has a second row, with other numbers."
         raise sheet.error(cause, repeated.idxmax())
     titles = quote(header.titles[header.places[key]] or "its first column" for key in keys)
