@@ -20,6 +20,9 @@ class SideTable:
     help : str
     role : {"candidates", "context", "lookup"}
         A name that only this table has is offered; or is a node, but not offered; or is no node.
+    genome_wide : bool
+        Whether it covers its genes whether or not they are studied, so that it stays whole in a
+        backtest.
     """
 
     name: str
@@ -28,6 +31,7 @@ class SideTable:
     reader: str
     help: str
     role: Literal["candidates", "context", "lookup"] = "candidates"
+    genome_wide: bool = False
 
 
 _SQUARE = "A square matrix, not computed from the links."
@@ -60,6 +64,22 @@ _DECLARED = (
         "read_numbers",
         "Any numbers, one row a disease.",
     ),
+    SideTable(
+        "genes",
+        "Annotation",
+        ("gene",),
+        "read_genes",
+        "A GENCODE or Ensembl GTF, or a gene table. Each lncRNA becomes a candidate.",
+        genome_wide=True,
+    ),
+    SideTable(
+        "expression",
+        "NodeNumbers",
+        ("gene",),
+        "read_expression",
+        "GTEx's GCT, or genes x samples.",
+        "lookup",
+    ),
     # Between nodes.
     SideTable(
         "disease_hierarchy",
@@ -88,6 +108,14 @@ _DECLARED = (
         "context",
     ),
     # About a pair.
+    SideTable(
+        "differential_expression",
+        "FoldChanges",
+        ("gene", "disease"),
+        "read_fold_changes",
+        "DESeq2, limma or edgeR results, or a table of gene, disease and log2_fold_change.",
+        genome_wide=True,
+    ),
     SideTable(
         "pair_features",
         "PairNumbers",

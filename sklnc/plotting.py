@@ -115,7 +115,7 @@ def plot_fold_spread(
 
 
 def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
-    """Draw how many hidden links the model's lists found, beside popularity's.
+    """Draw how many hidden links the model's lists found, beside its baseline's.
 
     Parameters
     ----------
@@ -126,7 +126,9 @@ def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
     """
     ax, hits = _axes(ax), check.lists[["model_hits", "popularity_hits"]].sum()
     bars = ax.barh(
-        ["This model", "Popularity alone"], hits, color=[_COLOURS[0], _BASELINES["hierarchy"]]
+        ["This model", f"{check.baseline.capitalize()} alone"],
+        hits,
+        color=[_COLOURS[0], _BASELINES["hierarchy"]],
     )
     ax.bar_label(bars, fmt="%.0f", padding=3)
     ax.margins(x=0.1)

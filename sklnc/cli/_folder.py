@@ -16,7 +16,7 @@ _UNLISTED_SECONDS = 2
 
 def result_files(command: str, options: Mapping[str, Any]) -> list[str]:
     """Name the files that a command may write."""
-    names = ["candidates.csv"]
+    names = ["candidates.csv", "unstudied.csv"]
     if command != "rank":
         tables = "audit" if command == "audit" else "summary", "comparison"
         names = ["scores.csv", *(f"{table}.{suffix}" for table in tables for suffix in _TABLES)]

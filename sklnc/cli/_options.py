@@ -20,6 +20,20 @@ if TYPE_CHECKING:
 FILE = click.Path(exists=True, dir_okay=False)
 MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
 
+
+class _Results(click.ParamType):  # type: ignore[type-arg]
+    """A file, with the disease that it is about before a `=` unless it names its own."""
+
+    name = "[DISEASE=]FILE"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        disease, mark, path = value.partition("=")
+        if not mark or Path(value).is_file():
+            return FILE.convert(value, param, ctx)
+        return disease.strip(), FILE.convert(Path(path.strip()).expanduser(), param, ctx)
+
+
+_RESULTS = _Results()
 _SIDE_FILES = {
     **{name: table.help for name, table in SIDE_TABLES.items()},
     "gene_aliases": "An HGNC table, to merge aliases into approved symbols.",
@@ -36,6 +50,12 @@ def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def _file_option(name: str, text: str) -> Callable[[Any], Any]:
+    if name == "differential_expression":
+        return click.option(_flag(name), type=_RESULTS, multiple=True, help=f"{text} Repeatable.")
+    return click.option(_flag(name), type=FILE, help=text)
+
+
 def stack(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
     """Join options into one decorator, which lists them in this order."""
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
@@ -46,8 +66,11 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     options = [
         click.option(
             "--dataset",
-            type=click.Choice(["demo", "fu2018", "lncrnadisease", "mndr"], case_sensitive=False),
-            help="Synthetic data, or a public benchmark (downloaded into $SKLNC_DATA or a cache).",
+            type=click.Choice(
+                ["demo", "human", "fu2018", "lncrnadisease", "mndr"], case_sensitive=False
+            ),
+            help="Synthetic data; the human genome, which your files add to; or a benchmark. "
+            "Downloads go into $SKLNC_DATA or a cache.",
         ),
         click.option(
             "--associations",
@@ -55,7 +78,7 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             multiple=True,
             help="Your known links: CSV, TSV or Excel, as pairs or a matrix. Repeat to merge.",
         ),
-        *(click.option(_flag(name), type=FILE, help=text) for name, text in _SIDE_FILES.items()),
+        *(_file_option(name, text) for name, text in _SIDE_FILES.items()),
         *(click.option(_flag(name), metavar="HEADER", help=t) for name, t in _COLUMNS.items()),
         click.option(
             "--encoding", metavar="NAME", help="Of text files that are not UTF-8, such as gbk."
@@ -100,11 +123,13 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def input_files(context: click.Context) -> list[str]:
     """List the files that the options name."""
-    values = [context.params[str(p.name)] for p in context.command.params if p.type is FILE]
-    return [file for v in values if v for file in ([v] if isinstance(v, str) else v)]
+    options = [p for p in context.command.params if p.type in (FILE, _RESULTS)]
+    values = [context.params[str(option.name)] for option in options]
+    files = [file for v in values if v for file in ([v] if isinstance(v, str) else v)]
+    return [str(file[1]) if isinstance(file, tuple) else file for file in files]
 
 
-def load_data(options: dict[str, Any]) -> Dataset:
+def load_data(options: dict[str, Any], demo_unstudied: int = 0) -> Dataset:
     """Read or fetch the data that the shared options name."""
     own = {
         name: options[name] for name in (*_SIDE_FILES, *_COLUMNS, "names_as_typed") if options[name]
@@ -115,18 +140,21 @@ def load_data(options: dict[str, Any]) -> Dataset:
             for name in ("species", "encoding")
             if options[name] not in (None, "human")
         }
-    if bool(options["dataset"]) == bool(options["associations"]):
+    is_human = options["dataset"] == "human"
+    if bool(options["dataset"]) == bool(options["associations"]) and not is_human:
         raise click.UsageError("Give either --dataset NAME or --associations FILE.")
-    if options["dataset"] and own:
-        raise click.UsageError(f"{_flag(next(iter(own)))} goes with --associations, not --dataset.")
+    if options["dataset"] and own and not is_human:
+        flag = _flag(next(iter(own)))
+        raise click.UsageError(f"{flag} goes with --associations or with --dataset human.")
     from sklnc import datasets
 
     if options["dataset"] == "demo":
-        return datasets.make_dataset()
-    if options["dataset"]:
+        return datasets.make_dataset(n_unstudied=demo_unstudied)
+    if options["dataset"] and not is_human:
         return getattr(datasets, f"fetch_{options['dataset']}")()
     own |= {"species": options["species"], "encoding": options["encoding"]}
-    return datasets.read_dataset(options["associations"], **own)
+    read = datasets.fetch_human if is_human else datasets.read_dataset
+    return read(associations=options["associations"], **own)
 
 
 def name_model(name: str, options: dict[str, Any]) -> Recipe:

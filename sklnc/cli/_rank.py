@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from sklnc.report import ListNote
 
 _MAX_SHOWN = 100
-_COLUMNS = "rank", "score", "popularity_rank", "check"
+_DEMO_UNSTUDIED = 450
+_COLUMNS = "rank", "score", "popularity_rank", "specificity", "check", "fold_change"
 
 
 @click.command(epilog='Example: sklnc rank --associations links.xlsx --disease "lung cancer"')
@@ -34,6 +35,7 @@ _COLUMNS = "rank", "score", "popularity_rank", "check"
     show_default=True,
     help="The length of each list.",
 )
+@click.option("--unstudied", is_flag=True, help="List only lncRNAs with no link to any disease.")
 @click.option("--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP)
 @click.option(
     "--check", type=FILE, multiple=True, help="Another database, to confirm candidates. Repeatable."
@@ -43,11 +45,14 @@ def rank(**options: Any) -> None:
     """List new candidates, with their reasons.
 
     Without --disease or --lncrna, every disease gets a list. Known links are never offered.
-    Writes candidates.csv, report.html and run.json.
+    Writes candidates.csv, report.html and run.json. Where lncRNAs have data but no link, their
+    lists stand beside the main ones, in unstudied.csv.
     """
     run, top, seed = Run(), options["top"], options["seed"]
+    if options["unstudied"] and options["lncrna"]:
+        raise click.UsageError("--unstudied lists lncRNAs for a disease, so it takes no --lncrna.")
     with run.step("Reading"):
-        data = load_data(options)
+        data = load_data(options, _DEMO_UNSTUDIED)
         from sklnc import datasets, evaluation, ranking, report
         from sklnc._utils import SIDES
 
@@ -62,41 +67,47 @@ def rank(**options: Any) -> None:
             others = datasets.read_reports(
                 options["check"], data, species=options["species"], encoding=options["encoding"]
             )
+    sides = [side for side, names in queries.items() if names] or ["disease"]
+    # The sides of each table of lists, by whether it is of unstudied lncRNAs.
+    kinds = {options["unstudied"]: sides}
+    if "disease" in sides and ranking.has_genome(data) and len(data.unstudied):
+        kinds[True] = ["disease"]
     with run.step("Checking on hidden links"):
-        # `usable` has been screened.
-        sides = [side for side, names in queries.items() if names] or ["disease"]
-        found = (
-            evaluation.check_lists(
-                recipe, usable, side=side, top=top, include=queries[side], trust_tables=True
-            )
-            for side in sides
-        )
-        checks = [check for check in found if check]
+        asked = {(side, kind): queries[side] for kind, own in kinds.items() for side in own}
+        checks = evaluation.check_each(recipe, usable, asked, top, trust_tables=True)  # screened
     with run.step("Fitting"):
         model.fit(*data.training_pairs(seed))
+    tables, notes = {}, []
     with run.step("Ranking") as progress:
-        candidates = ranking.rank_candidates(
-            model,
-            data,
-            disease=options["disease"],
-            lncrna=options["lncrna"],
-            top=top,
-            progress=progress,
-        )
-        if others is not None:
-            candidates = ranking.confirm_candidates(candidates, data, others)
+        for kind, own in kinds.items():
+            typed = {side: options[side] for side in own}
+            table = ranking.rank_candidates(
+                model, data, top=top, unstudied=kind, progress=progress, **typed
+            )
+            if others is not None:
+                table = ranking.confirm_candidates(table, data, others)
+            tables[kind] = table
+            notes += report.describe_lists(
+                table, data, queries=typed, checks=checks, reports=others, unstudied=kind
+            )
+    candidates, *beside = tables.values()
     with run.step("Drawing the report"):
-        typed = {side: options[side] for side in SIDES}
-        notes = report.describe_lists(
-            candidates, data, queries=typed, checks=checks, reports=others
-        )
         page = report.rank_page(
-            candidates, data, model=options["model"], checks=checks, notes=notes
+            candidates,
+            data,
+            model=options["model"],
+            checks=checks,
+            notes=notes,
+            unstudied=next(iter(beside), None),
         )
     sentences = [report.describe_check(check) for check in checks]
+    files = {
+        name: labelled_csv(table, data)
+        for name, table in zip(("candidates.csv", "unstudied.csv"), tables.values(), strict=False)
+    }
     written = run.write(
         data,
-        {"candidates.csv": labelled_csv(candidates, data), "report.html": page},
+        files | {"report.html": page},
         models={options["model"]: evaluation.describe_model(model)},
         leak_note=referee.note,
         list_checks=sentences,
@@ -105,7 +116,7 @@ def rank(**options: Any) -> None:
 
     show_data(data)
     if any(queries.values()):
-        _show_lists(candidates, notes)
+        _show_lists(tables, notes)
     else:
         part = f" (the first {_MAX_SHOWN} of {len(candidates):,})" * (len(candidates) > _MAX_SHOWN)
         shown = candidates.filter(["disease", "lncrna", *_COLUMNS]).head(_MAX_SHOWN)
@@ -114,14 +125,17 @@ def rank(**options: Any) -> None:
     click.echo(f"A score orders candidates; it does not say how likely a link is.\n{written}")
 
 
-def _show_lists(candidates: pd.DataFrame, notes: list[ListNote]) -> None:
+def _show_lists(tables: dict[bool, pd.DataFrame], notes: list[ListNote]) -> None:
     for note in notes:
+        candidates = tables[note.unstudied].drop(columns=["popularity_rank"] * note.unstudied)
         rows = candidates[
             (candidates["ranked_for"] == note.side) & (candidates[note.side] == note.name)
         ]
         part = f" (the first {_MAX_SHOWN} of {len(rows):,})" * (len(rows) > _MAX_SHOWN)
-        click.secho(f"\nNew candidates for {note.name}{part}", bold=True)
-        click.echo(note.reading)
+        title = "Unstudied lncRNAs" if note.unstudied else "New candidates"
+        click.secho(f"\n{title} for {note.name}{part}", bold=True)
+        if not (note.unstudied and False in tables):  # the main list has said it
+            click.echo(note.reading)
         if len(rows):
             offers = "lncrna" if note.side == "disease" else "disease"
             show_table(rows.filter([offers, *_COLUMNS]).head(_MAX_SHOWN))

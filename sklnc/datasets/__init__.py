@@ -2,6 +2,7 @@
 
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._fetch import fetch_fu2018, fetch_lncrnadisease, fetch_mndr
+from sklnc.datasets._human import fetch_human
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._read import read_dataset, read_reports
 from sklnc.datasets._synthetic import make_dataset
@@ -10,6 +11,7 @@ __all__ = [
     "Dataset",
     "ReadLog",
     "fetch_fu2018",
+    "fetch_human",
     "fetch_lncrnadisease",
     "fetch_mndr",
     "make_dataset",

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, other_side, quote
+from sklnc.datasets._dates import estimate_years
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import Resolver
@@ -124,6 +125,17 @@ class Dataset:
         links = check_pairs(self.associations)
         return Graph.from_pairs(links, np.ones(len(links), dtype=bool), self.side_info)
 
+    @cached_property
+    def unstudied(self) -> pd.Index:
+        """The `lncrnas` that have no link to any disease, under any name."""
+        linked = self.associations["lncrna"].unique().tolist()
+        return self.lncrnas[self.covers("lncrna", linked, self.lncrnas.tolist()).sum(axis=0) == 0]
+
+    @cached_property
+    def reclassified(self) -> pd.Index:
+        """The `unstudied` genes that HGNC now lists as coding, a pseudogene or a small RNA."""
+        return self.unstudied[list(map(self._resolver("lncrna").is_other_locus, self.unstudied))]
+
     @property
     def n_pairs(self) -> int:
         """The number of lncRNAs times the number of diseases."""
@@ -139,8 +151,9 @@ class Dataset:
     def until(self, year: int) -> "Dataset":
         """Return the data as it stood at the end of `year`: the reports dated up to then.
 
-        Its candidates are the nodes that had a link by then. Any other name is in a list, a
-        similarity or a table of features because it was going to be studied.
+        Its candidates are the nodes that had a link by then, and those of the genome's tables. Any
+        other name is in a list, a similarity or a table of features because it was going to be
+        studied. miRNA-disease links that only later papers report are left out too.
         """
         if self.evidence is None or "year" not in self.evidence:
             raise ValueError(f"{self.name} has no dated evidence.")
@@ -148,7 +161,26 @@ class Dataset:
         if evidence.empty:
             raise ValueError(f"{self.name} has no link dated {year} or earlier.")
         side_info = self.side_info.among({side: evidence[side].unique() for side in SIDES})
+        if (cited := self.mirna_evidence) is not None and side_info.has("mirna_disease"):
+            side_info = side_info.replace(
+                mirna_disease=cited[~(estimate_years(cited["pmid"]) > year)]
+            )
         return replace(self, associations=evidence, side_info=side_info, evidence=evidence)
+
+    def with_genes_renamed(self, names: Mapping[str, str]) -> "Dataset":
+        """Return the data with some lncRNAs called otherwise, and without their aliases."""
+
+        def renamed(links: pd.DataFrame) -> pd.DataFrame:
+            links = links.assign(lncrna=[names.get(name, name) for name in links["lncrna"]])
+            return links.sort_values(list(SIDES), kind="stable", ignore_index=True)
+
+        return replace(
+            self,
+            associations=renamed(self.associations),
+            side_info=self.side_info.renamed("lncrna", names),
+            evidence=None if self.evidence is None else renamed(self.evidence),
+            resolvers={"disease": self._resolver("disease")},
+        )
 
     def nodes(self, side: Side) -> pd.Index:
         """Return `lncrnas` or `diseases`."""

@@ -74,6 +74,10 @@ class ReadLog:
         if event == "warning":
             warnings.warn(line, UserWarning, stacklevel=2)
 
+    def settle(self) -> None:
+        """Keep all that is recorded so far out of the `headlines`."""
+        self._decisions, self._losses, self._concerns = [], [], []
+
     def headlines(self) -> list[str]:
         """Return what bears on an answer: what was lost or is in doubt, with most links first.
 

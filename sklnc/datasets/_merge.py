@@ -11,42 +11,53 @@ from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._dates import fill_years
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._names import Resolver
+from sklnc.datasets._names import Resolver, surest_names
 from sklnc.graph import SideInfo, kind_of, on_cycles, sides_of
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
+_GENOME = [name for name, table in SIDE_TABLES.items() if "gene" in table.keys]
 _ROLES = {"candidates": "a node without links", "context": "kept as context, not as a candidate"}
 
 
+#: The tables of each `SideInfo` keyword, each with the name of its source.
+Tables = dict[str, list[tuple[str, Any]]]
+
+
 def merge_tables(
-    reports: pd.DataFrame,
-    tables: Mapping[str, tuple[str, Any]],
-    resolvers: Mapping[Side, Resolver],
-    log: ReadLog,
+    reports: pd.DataFrame, tables: Tables, resolvers: Mapping[Side, Resolver], log: ReadLog
 ) -> Dataset:
-    """Resolve the names in `reports` and in `tables`: `(source, table)` by `SideInfo` keyword."""
-    side_info = {name: table for name, (_, table) in tables.items()}
+    """Resolve the names in `reports` and in `tables`, and join the tables of each keyword."""
+    tables = _by_surest_names(tables, resolvers["lncrna"])
+    side_info = {
+        name: pd.concat(table for _, table in own) if own[1:] else own[0][1]
+        for name, own in tables.items()
+    }
     for side in SIDES:
         own = [name for name in SIDE_TABLES if name in tables and side in sides_of(name)]
         typed = {n: pd.Series(kind_of(n).names(side_info[n], side), dtype=object) for n in own}
         spellings = resolvers[side].spellings([reports[side], *typed.values()])
+        # A genome of ids would drown the merges that a reader may want to check.
+        routine = {name for name in spellings if name.startswith("ENS")} - set(reports[side])
+        notable = {name: shown for name, shown in spellings.items() if name not in routine}
         reports = reports.assign(**{side: reports[side].map(spellings)})
         nodes = set(reports[side].unique())
         check_limit("The input", len(nodes), _PLURAL[side])
         links = reports[reports["linked"]].drop_duplicates(list(SIDES))[side].value_counts()
-        resolvers[side].report(spellings, dict.fromkeys(nodes, 0) | links.to_dict(), log)
+        resolvers[side].report(notable, dict.fromkeys(nodes, 0) | links.to_dict(), log)
+        annotated = {spellings[name] for name in typed.get("genes", ())}
         for name in own:
-            names = {spellings[typed_name] for typed_name in typed[name].unique()}
-            _report_overlap(SIDE_TABLES[name], tables[name][0], side, names, nodes, log)
+            for source, table in tables[name]:
+                names = {spellings[typed_name] for typed_name in kind_of(name).names(table, side)}
+                _report_overlap(SIDE_TABLES[name], source, side, names, nodes, annotated, log)
             side_info[name] = kind_of(name).renamed(side_info[name], side, spellings)
         side_info[f"{side}s"] = sorted(nodes.union(side_info.get(f"{side}s", ())))
     side_info["disease_hierarchy"] = _with_built_in(
         side_info.get("disease_hierarchy"), resolvers["disease"], spellings, side_info["diseases"]
     )
     if "lncrna_mirna" in tables and "mirna_disease" in tables:
-        (source, sponged), (other, causal) = tables["lncrna_mirna"], tables["mirna_disease"]
-        keys = set(sponged["mirna"])
-        lacking = sorted(keys - set(causal["mirna"]))
+        source, other = (", ".join(dict(tables[n])) for n in ("lncrna_mirna", "mirna_disease"))
+        keys = set(side_info["lncrna_mirna"]["mirna"])
+        lacking = sorted(keys - set(side_info["mirna_disease"]["mirna"]))
         log.note(source, f"{len(keys) - len(lacking):,} of its {len(keys):,} miRNAs are in {other}")
         log.record(source, "unmatched", "miRNAs", ((key, f"not in {other}") for key in lacking))
     evidence, mirna_disease = _evidence(reports, log), side_info.get("mirna_disease", ())
@@ -61,23 +72,53 @@ def merge_tables(
     )
 
 
+def _by_surest_names(tables: Tables, resolver: Resolver) -> Tables:
+    """Key the genome's tables, which have a symbol and an id for each row, by one of the two."""
+    genes = tables["genes"][0][1] if "genes" in tables else None
+
+    def keyed(name: str, table: pd.DataFrame) -> pd.DataFrame:
+        names = surest_names(table, genes, resolver)
+        if name == "genes":
+            return table.assign(gene=names, symbol=table["gene"])
+        table = table.assign(gene=names).drop(columns="ensembl_id")
+        return table.set_index("gene") if name == "expression" else table
+
+    return tables | {n: [(s, keyed(n, t)) for s, t in tables[n]] for n in _GENOME if n in tables}
+
+
 def _report_overlap(
-    table: SideTable, source: str, side: Side, names: set[str], nodes: set[str], log: ReadLog
+    table: SideTable,
+    source: str,
+    side: Side,
+    names: set[str],
+    nodes: set[str],
+    annotated: set[str],
+    log: ReadLog,
 ) -> None:
-    what, shared = _PLURAL[side], names & nodes
+    what, shared, of_genome = _PLURAL[side], names & nodes, table.name in _GENOME
     is_list = table.kind == "Names"  # a list may well name only new nodes
-    if not shared and not is_list:
+    if of_genome and side == "disease":
+        entries = ((name, "a node without links") for name in sorted(names - nodes))
+        log.record(source, "unmatched", "disease(s) with fold changes but no link", entries)
+        return
+    if not shared and not is_list and (table.name == "genes" or not names & annotated):
+        lacks = "matches no gene" if of_genome else f"shares no name with the {what}"
+        advice = " Ensembl ids need --genes or --gene-aliases." * (of_genome and not annotated)
         raise ValueError(
-            f"{source} shares no name with the {what} of the links. "
-            f"It has {quote(sorted(names)[:3]) or 'none that match'}; "
-            f"the links have {quote(sorted(nodes)[:3])}."
+            f"{source} {lacks} of the links. It has {quote(sorted(names)[:3]) or 'none that match'}"
+            f"; the links have {quote(sorted(nodes)[:3])}.{advice}"
         )
     log.note(source, f"covers {len(shared):,} of the {len(nodes):,} {what} of the links")
+    if of_genome:
+        if annotated and table.name != "genes":
+            unknown = ((name, "not annotated") for name in sorted(names - nodes - annotated))
+            log.record(source, "unmatched", "gene(s) that the annotation lacks", unknown)
+        return
     if not is_list:
         lacking = ((node, f"not in {source}") for node in sorted(nodes - names))
         log.record(source, "unmatched", f"{what} of the links", lacking)
     if role := _ROLES.get(table.role):
-        entries = ((name, role) for name in sorted(names - nodes))
+        entries = ((name, role) for name in sorted(names - nodes - annotated))
         log.record(source, "unmatched", f"of its {what}, each {role}", entries)
 
 

@@ -1,6 +1,7 @@
 """From a user's files to a `Dataset`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -15,19 +16,21 @@ from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._merge import merge_tables
+from sklnc.datasets._merge import Tables, merge_tables
 from sklnc.datasets._names import (
     DiseaseResolver,
     GeneResolver,
     Lexicon,
     Resolver,
     Vocabulary,
+    annotation_vocabulary,
     fold,
     gene_key,
 )
 from sklnc.datasets._tables import File, FilePath, LinkOptions, Ontology
 
 Paths = FilePath | Sequence[FilePath]
+Results = FilePath | Mapping[str, FilePath] | Sequence[FilePath | tuple[str, FilePath]]
 
 
 def read_dataset(
@@ -41,6 +44,9 @@ def read_dataset(
     lncrna_sequences: FilePath | None = None,
     lncrna_mirna: FilePath | None = None,
     mirna_disease: FilePath | None = None,
+    genes: FilePath | None = None,
+    expression: FilePath | None = None,
+    differential_expression: Results | None = None,
     lncrna_features: FilePath | None = None,
     disease_features: FilePath | None = None,
     pair_features: FilePath | None = None,
@@ -76,6 +82,13 @@ def read_dataset(
         FASTA whose headers start with the gene's name, or a table of ``lncrna, sequence``.
     lncrna_mirna, mirna_disease : path, optional
         Lists of pairs, such as the exports of starBase and HMDD, or 0/1 matrices.
+    genes : path, optional
+        A GENCODE or Ensembl GTF or GFF3, or a table of genes. Each lncRNA becomes a candidate.
+    expression : path, optional
+        GTEx's GCT, or genes x samples.
+    differential_expression : dict, path or list, optional
+        DESeq2, limma or edgeR results by disease, or a table of ``gene, disease,
+        log2_fold_change``. A list may mix such tables with ``(disease, path)``.
     lncrna_features, disease_features, pair_features : path, optional
         Any numbers, with gaps, in one row for each name or each pair of ``lncrna, disease``. They
         must not have been computed from the links.
@@ -105,42 +118,63 @@ def read_dataset(
     ValueError
         If a file cannot be read without guessing. The message names the file and the cause.
     """
-    paths = {name: path for name, path in locals().items() if name in SIDE_TABLES and path}
-    log = ReadLog()
-    open_file = partial(File, log=log, encoding=encoding)
-    given = {"lncrna": lncrna_column, "disease": disease_column, "label": label_column}
-    options = LinkOptions(species, {role: str(v) for role, v in given.items() if v})
+    return read_onto(BuiltIn(), **locals())
 
-    def read(name: str) -> tuple[str, Any]:
-        file, declared = open_file(paths[name]), SIDE_TABLES[name]
-        return file.name, getattr(_tables, declared.reader)(file, declared.keys, options)
+
+@dataclass
+class BuiltIn:
+    """What a public data set has read, for a user's files to add to."""
+
+    log: ReadLog = field(default_factory=ReadLog)
+    reports: list[pd.DataFrame] = field(default_factory=list)
+    tables: Tables = field(default_factory=dict)
+    aliases: list[FilePath] = field(default_factory=list)
+
+
+def read_onto(base: BuiltIn, **given: Any) -> Dataset:
+    """Add the files that all the arguments of `read_dataset` name to `base`."""
+    log, as_typed = base.log, given["names_as_typed"]
+    open_file = partial(File, log=log, encoding=given["encoding"])
+    columns = {role: given[f"{role}_column"] for role in (*SIDES, "label")}
+    options = LinkOptions(given["species"], {role: str(v) for role, v in columns.items() if v})
+
+    def read(name: str) -> list[tuple[str, Any]]:
+        declared, sift = SIDE_TABLES[name], _tables.gene_lines if name == "genes" else None
+        reader, found = getattr(_tables, declared.reader), []
+        for *disease, path in _each_file(given[name]):
+            file = open_file(path, sift=sift)
+            found.append((file.name, reader(file, declared.keys, options, *disease)))
+        return found
 
     # The lists come first, since they may name the rows and columns of any other table.
-    tables = {f"{side}s": read(f"{side}s") for side in SIDES if f"{side}s" in paths}
-    options.lists = {name.removesuffix("s"): names for name, (_, names) in tables.items()}
-    reports = _read_files(associations, open_file, options)
-    tables |= {name: read(name) for name in paths if name not in tables}
+    tables = {f"{side}s": read(f"{side}s") for side in SIDES if given[f"{side}s"]}
+    options.lists = {name.removesuffix("s"): own[0][1] for name, own in tables.items()}
+    reports = _read_files(given["associations"], open_file, options, base.reports)
+    tables |= {name: read(name) for name in SIDE_TABLES if given[name] and name not in tables}
+    for name, own in base.tables.items():
+        # Two annotations may be of different assemblies, so the user's stands alone.
+        tables[name] = tables.get(name, []) + own * (name != "genes" or name not in tables)
     for role, header in options.columns.items():
         if role not in options.found and header.casefold() != "none":
             raise ValueError(
                 f"No file has the {role} column {header!r}. {' '.join(log.headlines())}"
             )
 
-    key = fold if names_as_typed else gene_key
-    aliases = [_tables.read_gene_aliases(open_file(gene_aliases), key)] if gene_aliases else []
-    synonyms = (
-        _tables.read_disease_synonyms(open_file(disease_synonyms)) if disease_synonyms else None
-    )
+    key, synonyms = fold if as_typed else gene_key, None
+    paths = filter(None, [given["gene_aliases"], *base.aliases])
+    aliases = [_tables.read_gene_aliases(open_file(path), key) for path in paths]
+    loci = [annotation_vocabulary(*genes, key, aliases) for genes in tables.get("genes", ())]
+    if given["disease_synonyms"]:
+        synonyms = _tables.read_disease_synonyms(open_file(given["disease_synonyms"]))
     ontology, lexicon = None, None
-    if "disease_hierarchy" in tables:
-        source, found = tables["disease_hierarchy"]
+    for source, found in tables.get("disease_hierarchy", ()):
         named = [*reports["disease"].unique(), *options.lists.get("disease", ())]
-        identity = _diseases(synonyms, None, None, names_as_typed).identity
+        identity = _diseases(synonyms, None, None, as_typed).identity
         edges, ontology, lexicon = _hierarchy(found, named, identity)
-        tables["disease_hierarchy"] = source, edges
+        tables["disease_hierarchy"] = [(source, edges)]
     resolvers: dict[Side, Resolver] = {
-        "lncrna": Resolver("lncrna", aliases) if names_as_typed else GeneResolver(aliases),
-        "disease": _diseases(synonyms, ontology, lexicon, names_as_typed),
+        "lncrna": Resolver("lncrna", aliases + loci) if as_typed else GeneResolver(aliases, loci),
+        "disease": _diseases(synonyms, ontology, lexicon, as_typed),
     }
     return merge_tables(reports, tables, resolvers, log)
 
@@ -184,13 +218,24 @@ def read_reports(
     return reports[["lncrna", "disease", "source", "pmid", "year"]].reset_index(drop=True)
 
 
+def _each_file(files: Results) -> list[tuple[Any, ...]]:
+    """List `(path,)` or `(disease, path)` for each file."""
+    if isinstance(files, Mapping):
+        return list(files.items())
+    listed = [files] if isinstance(files, str | PathLike) else files
+    return [entry if isinstance(entry, tuple) else (entry,) for entry in listed]
+
+
 def _read_files(
-    paths: Paths, open_file: Callable[[FilePath], File], options: LinkOptions
+    paths: Paths,
+    open_file: Callable[[FilePath], File],
+    options: LinkOptions,
+    others: Sequence[pd.DataFrame] = (),
 ) -> pd.DataFrame:
     paths = [paths] if isinstance(paths, str | PathLike) else paths
-    if not len(paths):
+    if not len(paths) + len(others):
         raise ValueError("No file of associations was given.")
-    tables = [_tables.read_links(open_file(path), SIDES, options) for path in paths]
+    tables = [*others, *(_tables.read_links(open_file(path), SIDES, options) for path in paths)]
     reports = pd.concat(tables, ignore_index=True).astype({"linked": bool})
     check_limit("The input", len(reports), "rows")
     if not reports["linked"].any():

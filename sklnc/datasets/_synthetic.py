@@ -6,6 +6,7 @@ import pandas as pd
 from sklnc._utils import Array, Seed, check_count, draw_seed
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._limits import check_limit
+from sklnc.datasets._synthetic_genome import draw_genome
 from sklnc.graph import SideInfo
 
 _SYLLABLES = ("blor", "quim", "zib", "frop", "snor", "wug", "glim", "dax")
@@ -14,7 +15,12 @@ _YEARS = 2010, 2020
 
 
 def make_dataset(
-    n_lncrnas: int = 150, n_diseases: int = 60, n_links: int | None = None, random_state: Seed = 0
+    n_lncrnas: int = 150,
+    n_diseases: int = 60,
+    n_links: int | None = None,
+    random_state: Seed = 0,
+    *,
+    n_unstudied: int = 0,
 ) -> Dataset:
     """Simulate links with planted clusters and skewed degrees. Every name is invented.
 
@@ -29,6 +35,10 @@ def make_dataset(
         By default six for each lncRNA, and at most a fifth of all pairs.
     random_state : int, RandomState or None, default=0
         Seeds the simulation.
+    n_unstudied : int, default=0
+        Add a genome with so many more lncRNAs that have no link: `genes`, `expression` and
+        `differential_expression`. Genes with links are planted as more expressed, and as changed
+        in their diseases. The links stay the same.
 
     Returns
     -------
@@ -70,6 +80,11 @@ def make_dataset(
         lncrna_mirna=_draw_mirnas("lncrna", lncrnas, lncrna_cluster, n_clusters, random),
         mirna_disease=_draw_mirnas("disease", diseases, disease_cluster, n_clusters, random),
     )
+    if check_count("n_unstudied", n_unstudied, 0):
+        check_limit("The data", n_lncrnas + n_unstudied, "lncRNAs")
+        unstudied = [f"SYN-LNC{n_lncrnas + i + 1:05}" for i in range(n_unstudied)]
+        genome = draw_genome(np.r_[lncrnas, unstudied], diseases, rows, cols, random)
+        side_info = side_info.replace(**genome)
     return Dataset(
         evidence,
         side_info,

@@ -14,6 +14,7 @@ from sklnc.estimators._rounds import (
     Rounds,
     cross_fitted,
     keep_repeats_together,
+    more_of_linked,
     plan_rounds,
     transform_masked,
 )
@@ -40,7 +41,8 @@ class PairClassifier(PairEstimator):
     classifier : classifier
         Any scikit-learn classifier.
     negatives : float or None, default=1.0
-        How many of the rows with ``y == 0`` to keep for each link. None keeps all.
+        How many of the rows with ``y == 0`` to keep for each link. None keeps all. With
+        `holdouts`, if most of them have an lncRNA without links, more are kept of the others.
     holdouts : sequence of str, optional
         The training rows are repeated once for each entry, under a new mask of that kind
         ("pair", "lncrna", "disease", "both" or "mixed"). By default they appear once, masked as
@@ -104,6 +106,11 @@ class PairClassifier(PairEstimator):
         random = check_random_state(self.random_state)
         require_unknown(linked)
         sample = sample_rows(pairs, linked, self.negatives, random)
+        extra = [] if self.holdouts is None else more_of_linked(pairs, linked, sample, random)
+        sample, is_extra = (
+            np.r_[sample, extra].astype(int),
+            np.arange(len(sample) + len(extra)) >= len(sample),
+        )
         pairs, y = pairs.take(sample), linked[sample].astype(int)
         self.features_, self.classifier_ = (seeded(part, random) for part in self.parts())
         with config_context(transform_output="default"):
@@ -112,7 +119,7 @@ class PairClassifier(PairEstimator):
                 self.forecasts_ = False
             else:
                 self.features_.fit(pairs.to_frame(), y)
-                rounds = self._rounds(pairs, y, random)
+                rounds = self._rounds(pairs, y, is_extra, random)
                 self.forecasts_ = any(isinstance(mask, PastMask) for _, mask in rounds)
                 features = np.vstack(
                     [
@@ -129,7 +136,9 @@ class PairClassifier(PairEstimator):
             else:
                 self.classifier_.fit(features, y)
 
-    def _rounds(self, pairs: Pairs, y: Array, random: np.random.RandomState) -> Rounds:
+    def _rounds(
+        self, pairs: Pairs, y: Array, is_extra: Array, random: np.random.RandomState
+    ) -> Rounds:
         """List the rows to repeat, and the mask to repeat them under."""
         holdouts = [self.holdouts] if isinstance(self.holdouts, str) else self.holdouts or []
         check_count("The number of holdouts", len(holdouts))
@@ -140,7 +149,7 @@ class PairClassifier(PairEstimator):
         masks = [HashMask(h, own.n_folds, own.seed + random.randint(2**31 - 1)) for h in holdouts]
         graph, rows, cols = graph.locate(pairs)
         history = history_rounds(graph, rows, cols, self.history)
-        return plan_rounds(graph, rows, cols, y, masks, history, random)
+        return plan_rounds(graph, rows, cols, y, is_extra, masks, history, random)
 
     def _leading_names(self) -> list[str]:
         """Name the features, or those of the first transformer if a later one names none."""

@@ -12,7 +12,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 
 from sklnc._base import parts_of
 from sklnc._utils import SIDES, Array
-from sklnc.graph import Graph, Mask
+from sklnc.graph import Graph, Mask, Pairs
 from sklnc.transformers.base import CrossFitTransformer
 
 # A classifier of a few dozen scores needs no more; the graph still holds every link.
@@ -21,17 +21,37 @@ MAX_ROWS_PER_MASK = 100_000
 Rounds = list[tuple[Array, Mask]]
 
 
+def more_of_linked(
+    pairs: Pairs, linked: Array, sample: Array, random: np.random.RandomState
+) -> Array:
+    """Index more unknown pairs of linked lncRNAs, where a whole genome has crowded them out.
+
+    They were chosen by the labels, so they serve only where a mask leaves their lncRNA linked.
+    """
+    of_linked = np.isin(pairs.rows, pairs.rows[linked]) & ~linked
+    n_unknown, n_of_linked = (~linked[sample]).sum(), of_linked[sample].sum()
+    if 2 * n_of_linked >= n_unknown:
+        return np.empty(0, dtype=int)
+    keys = pairs.keys()
+    pool = np.flatnonzero(of_linked & ~np.isin(keys, keys[sample]))
+    pool = pool[pairs.take(pool).distinct()]
+    return pool[np.sort(random.permutation(len(pool))[: n_unknown - n_of_linked])]
+
+
 def plan_rounds(
     graph: Graph,
     rows: Array,
     cols: Array,
     y: Array,
+    is_extra: Array,
     masks: Sequence[Mask],
     history: Rounds,
     random: np.random.RandomState,
 ) -> Rounds:
     """Choose the rows for each mask. Any `history` speaks for linked nodes in their place."""
-    rounds = [(_fair_rows(mask, graph, rows, cols, bool(history)), mask) for mask in masks]
+    rounds = [
+        (_fair_rows(mask, graph, rows, cols, is_extra, bool(history)), mask) for mask in masks
+    ]
     usable = (graph.links[rows, cols] > 0) == y  # not the links that a screen was cut down by
     rounds = [(kept[usable[kept]], mask) for kept, mask in rounds + history]
     if len(np.unique(np.concatenate([y[kept] for kept, _ in rounds]))) < 2:  # a few links
@@ -74,7 +94,9 @@ def _at_most(rows: Array, random: np.random.RandomState) -> Array:
     return np.sort(random.choice(rows, MAX_ROWS_PER_MASK, replace=False))
 
 
-def _fair_rows(mask: Mask, graph: Graph, rows: Array, cols: Array, only_new: bool) -> Array:
+def _fair_rows(
+    mask: Mask, graph: Graph, rows: Array, cols: Array, is_extra: Array, only_new: bool
+) -> Array:
     """Index the pairs each of whose nodes the mask leaves with a link, or hides whole.
 
     A data set lists a node because it has a link. If a mask happens to take its last one, that
@@ -85,7 +107,8 @@ def _fair_rows(mask: Mask, graph: Graph, rows: Array, cols: Array, only_new: boo
         ends = list(zip(SIDES, (rows[part], cols[part]), strict=True))
         new = np.array([~masked.nodes(side).observed[at] for side, at in ends])
         linked = np.array([masked.degrees(side)[at] > 0 for side, at in ends])
-        kept.append(part[(new | linked).all(axis=0) & (new.any(axis=0) | (not only_new))])
+        fair = (new | linked).all(axis=0) & (linked[0] | ~is_extra[part])
+        kept.append(part[fair & (new.any(axis=0) | (not only_new))])
     return np.concatenate(kept)
 
 

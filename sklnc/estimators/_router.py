@@ -11,12 +11,16 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklnc._utils import SIDES, Array
 from sklnc.estimators._logistic import MonotoneLogistic
 from sklnc.metrics import positive_scores
-from sklnc.transformers._scores import FAME
+from sklnc.transformers._scores import FAME, GENE_PRIOR, MEASURED, PAIR_PRIOR
 
 _LINKED, _NEW_LNCRNA, _NEW_DISEASE, _BOTH_NEW = range(4)
 # The share of linked pairs that lie under the floor, and of the others that press against it.
 _UNDER, _PRESSING = 0.1, 0.05
 _MAX_FAME_SHARE = 0.8
+# What the genome's priors weigh beside fame. A regression gives them about twice this, which suits
+# the bulk of the pairs but not the top of a list.
+_BIOLOGY = 0.3
+_OTHER_DATA = 0.15
 
 
 @dataclass
@@ -35,7 +39,7 @@ class _Blend:
         if self.fame is not None:
             explained = self.fame.explained_ / max(self.linear.explained_, 1e-9)
             share = np.clip(explained, 0, _MAX_FAME_SHARE)
-            log_odds += share * (self.fame.decision_function(fame[:, None]) - log_odds)
+            log_odds += share * (self.fame.decision_function(fame) - log_odds)
         return log_odds
 
 
@@ -48,7 +52,9 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
     The first three learn from nodes that are hidden whole, which are as well studied as any. They
     can order the nodes without links, but not say how these compare with the rest. So a disease
     without links gets the level to which the linked model extrapolates. And each disease has a
-    floor, near its lowest scores: linked lncRNAs lie above it, and all others below.
+    floor, near its lowest scores: lncRNAs with a link or with data from the genome's tables lie
+    above it, the second where fame and biology put a gene that nobody studies. All others lie
+    below.
 
     Parameters
     ----------
@@ -74,8 +80,8 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             negative weight.
         forecast : bool
             Whether the rows of two linked nodes look from one year to the next. Their model then
-            gives fame alone the share of the log-odds (up to 0.8) that it explains of the
-            deviance. Whatever else fits past years is a poor guide to the next.
+            gives fame and the genome's priors the share of the log-odds (up to 0.8) that they
+            explain of the deviance. Whatever else fits past years is a poor guide to the next.
         """
         prefixes = [name.removesuffix(FAME) for name in names if name.split("__")[-1] == FAME]
         if not prefixes:
@@ -99,8 +105,8 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             )
             if kind == _LINKED:
                 model.trees = clone(self.trees).fit(features, labels)
-                if forecast:
-                    model.fame = MonotoneLogistic(penalty).fit(features[:, [own[FAME]]], labels)
+                self.fame_ = MonotoneLogistic(penalty).fit(self._fame(features), labels)
+                model.fame = self.fame_ if forecast else None
                 degrees = self._column(features, "disease_degree")
                 self.floor_ = _lower_edge(degrees, self._log_odds(kind, features))
             elif kind == _NEW_DISEASE:
@@ -121,6 +127,12 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             log_odds[rows] = self._log_odds(kind, X if rows.all() else X.T.compress(rows, axis=1).T)
         # A smooth maximum or minimum with the floor, which keeps the order on either side of it.
         sign = 1 - 2 * self._column(X, "lncrna_unlinked")
+        if MEASURED in self.columns_:
+            lifted = (sign < 0) & (self._column(X, MEASURED) > 0)
+            by_biology = self.fame_.decision_function(self._fame(X)[lifted])
+            # The model for new lncRNAs also knows their miRNAs and sequences.
+            log_odds[lifted] = by_biology + _OTHER_DATA * (log_odds[lifted] - by_biology)
+            sign[lifted] = 1
         log_odds = sign * np.logaddexp(sign * log_odds, sign * self._floor(X))
         return np.column_stack([expit(-log_odds), expit(log_odds)])
 
@@ -132,12 +144,16 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
     def _column(self, X: Array, name: str) -> Array:
         return X[:, self.columns_[name]].astype(float)
 
+    def _fame(self, X: Array) -> Array:
+        priors = [self._column(X, n) for n in (GENE_PRIOR, PAIR_PRIOR) if n in self.columns_]
+        return (self._column(X, FAME) + _BIOLOGY * sum(priors))[:, None]
+
     def _kinds(self, X: Array) -> Array:
         lncrna, disease = (self._column(X, f"{side}_unlinked") for side in SIDES)
         return (lncrna + 2 * disease).astype(int)
 
     def _log_odds(self, kind: int, X: Array) -> Array:
-        return self.models_[kind].log_odds(X, self._column(X, FAME)) + self.offsets_[kind]
+        return self.models_[kind].log_odds(X, self._fame(X)) + self.offsets_[kind]
 
     def _floor(self, X: Array) -> Array:
         slope, intercept = self.floor_

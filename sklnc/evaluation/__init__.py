@@ -1,7 +1,7 @@
 """Evaluation on identical folds, its statistics, the audit for leaks, and checks of shortlists."""
 
 from sklnc.evaluation._audit import audit, audit_evaluation, with_all_labels
-from sklnc.evaluation._backtest import ListCheck, backtest, check_lists
+from sklnc.evaluation._backtest import backtest, check_each, check_lists
 from sklnc.evaluation._compare import compare
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._fingerprint import versions
@@ -9,6 +9,7 @@ from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
 from sklnc.evaluation._models import Recipe, describe_model, make_model
 from sklnc.evaluation._referee import LeakWarning, Referee
 from sklnc.evaluation._results import Evaluation
+from sklnc.evaluation._trial import ListCheck
 
 __all__ = [
     "SPLITS",
@@ -22,6 +23,7 @@ __all__ = [
     "audit",
     "audit_evaluation",
     "backtest",
+    "check_each",
     "check_lists",
     "compare",
     "describe_model",

@@ -9,6 +9,7 @@ import pandas as pd
 from sklnc._base import with_each_parameter
 from sklnc._utils import SIDES, Array, quote
 from sklnc.datasets import Dataset
+from sklnc.evaluation._hindsight import without_later_names
 from sklnc.evaluation._leaks import tables_from_links
 from sklnc.evaluation._models import Recipe
 from sklnc.graph import SideInfo, evidence_for, is_among
@@ -49,11 +50,12 @@ class Referee:
         """Return the data with only the marked rows of its `associations`, or as of `year`."""
         data = replace(self.data, side_info=self._screen(self.data.side_info))
         if year is not None:
-            return data.until(year)
+            data = data.until(year)
+            return replace(data, side_info=without_later_names(data.side_info, year))
         return data if links is None else data.with_links(links)
 
-    def model_for(self, model: Any, view: Dataset) -> Any:
-        """Return an unfitted model that knows no more than a `view`.
+    def model_for(self, model: Any, view: Dataset, year: int | None = None) -> Any:
+        """Return an unfitted model that knows no more than a `view`, of any `year`.
 
         A `Recipe` is built from the view. In an estimator, each `SideInfo`, `Dataset` and table
         of links is cut down to it, at any depth.
@@ -63,14 +65,18 @@ class Referee:
             if isinstance(value, Dataset):
                 return view
             if isinstance(value, SideInfo):
-                return self._cut_side_info(value, view)
+                return self._cut_side_info(value, view, year)
             if isinstance(value, pd.DataFrame) and self._holds_links(name, value):
                 return evidence_for(value, view.associations)
             return value
 
         return model.build(view) if isinstance(model, Recipe) else with_each_parameter(model, cut)
 
-    def _cut_side_info(self, side_info: SideInfo, view: Dataset) -> SideInfo:
+    def _cut_side_info(self, side_info: SideInfo, view: Dataset, year: int | None) -> SideInfo:
+        if year is not None:
+            if side_info is self.data.side_info:
+                return view.side_info
+            return without_later_names(self._cut_side_info(side_info, view, None), year)
         # A name that the data lacks altogether tells nothing of its links.
         nodes = {
             s: side_info.names(s).difference(self.data.nodes(s)).union(view.nodes(s)) for s in SIDES

@@ -77,9 +77,11 @@ class Hierarchy:
         select = self._selector(names)
         return (select @ self._parents @ select.T).tocsr()
 
-    def ancestors(self, names: pd.Index, among: pd.Index | None = None) -> sparse.csr_array:
+    def ancestors(
+        self, names: pd.Index, among: pd.Index | None = None, decay: float = 1.0
+    ) -> sparse.csr_array:
         """Mark each name's ancestors at any distance, without itself, `among` some or the same."""
-        above = self.ancestry(names) - self._selector(names)
+        above = self.ancestry(names, decay) - self._selector(names)
         return (above @ self._selector(names if among is None else among).T).astype(np.float32)
 
     def _selector(self, names: pd.Index) -> sparse.csr_array:

@@ -37,6 +37,15 @@ class SideInfo:
         Columns ``lncrna`` and ``mirna``.
     mirna_disease : DataFrame, optional
         Columns ``mirna`` and ``disease``.
+    genes : DataFrame, optional
+        Columns ``gene``, and any of ``ensembl_id, chromosome, start, end, strand, biotype``. Each
+        lncRNA is a node, and the coding genes are its neighbours. A backtest reads the kind of a
+        gene's name only if ``named_in`` gives the annotation's year, and that is not later.
+    expression : DataFrame, optional
+        Genes x samples, indexed by name or, with `genes`, by Ensembl id.
+    differential_expression : DataFrame, optional
+        Columns ``gene, disease, log2_fold_change``, and optionally ``adjusted_p`` and ``source``.
+        A gene without a row was not called. A disease without a row has no table.
     lncrna_features, disease_features : DataFrame, optional
         Any numbers, indexed by name, with NaN for gaps.
     pair_features : DataFrame, optional
@@ -61,6 +70,9 @@ class SideInfo:
         lncrna_mirna: Any = None,
         mirna_disease: Any = None,
         *,
+        genes: Any = None,
+        expression: Any = None,
+        differential_expression: Any = None,
         lncrna_features: Any = None,
         disease_features: Any = None,
         pair_features: Any = None,
@@ -96,6 +108,11 @@ class SideInfo:
         tables = [name for name in self._tables if SIDE_TABLES[name].role in roles]
         return sort_names(n for t in tables for n in kind_of(t).nodes(self._tables[t], side))
 
+    def genome_wide(self, side: Side) -> list[str]:
+        """List the nodes of one side that come from a table of the whole genome."""
+        tables = [name for name in self._tables if SIDE_TABLES[name].genome_wide]
+        return [node for t in tables for node in kind_of(t).nodes(self._tables[t], side)]
+
     def align(self, table: str, *names: pd.Index, **named: pd.Index) -> Any:
         """Return a table's numbers in the order of some names, as its kind lays them out."""
         note_read(table)
@@ -109,12 +126,23 @@ class SideInfo:
         return self._with(kept | _checked(tables), same_hierarchy="disease_hierarchy" in kept)
 
     def among(self, nodes: Mapping[Side, Collection[str]]) -> "SideInfo":
-        """Return a copy in which no table makes a candidate of a name outside `nodes`."""
+        """Return a copy whose candidates are among `nodes`, or in a table of the whole genome."""
         tables = dict(self._tables)
-        for name in (name for name in tables if SIDE_TABLES[name].role == "candidates"):
-            for side in sides_of(name):
-                tables[name] = kind_of(name).among(tables[name], side, nodes[side])
+        for side, names in nodes.items():
+            kept = {*names, *self.genome_wide(side)}
+            for name, declared in SIDE_TABLES.items():
+                is_cut = declared.role == "candidates" and not declared.genome_wide
+                if name in tables and is_cut and side in sides_of(name):
+                    tables[name] = kind_of(name).among(tables[name], side, kept)
         return self._with({name: t for name, t in tables.items() if len(t)}, same_hierarchy=True)
+
+    def renamed(self, side: Side, names: Mapping[str, str]) -> "SideInfo":
+        """Return a copy with some names of one side replaced."""
+        tables = dict(self._tables)
+        for name in (name for name in tables if side in sides_of(name)):
+            own = {old: names.get(old, old) for old in kind_of(name).names(tables[name], side)}
+            tables[name] = kind_of(name).check(kind_of(name).renamed(tables[name], side, own))
+        return self._with(tables, same_hierarchy=side != "disease")
 
     def _with(self, tables: dict[str, Any], same_hierarchy: bool) -> "SideInfo":
         """Make a copy of tables that have been checked."""

@@ -1,7 +1,8 @@
 """Candidates for the bench, the reasons for each, and their check against other databases."""
 
+from sklnc.ranking._biology import fold_change_lenders, fold_change_sizes
 from sklnc.ranking._confirm import confirm_candidates, count_confirmed
-from sklnc.ranking._rank import query_of, rank_candidates, score_candidates, score_pairs
+from sklnc.ranking._rank import has_genome, query_of, rank_candidates, score_candidates, score_pairs
 from sklnc.ranking._reasons import REASONS, find_reasons
 
 __all__ = [
@@ -9,6 +10,9 @@ __all__ = [
     "confirm_candidates",
     "count_confirmed",
     "find_reasons",
+    "fold_change_lenders",
+    "fold_change_sizes",
+    "has_genome",
     "query_of",
     "rank_candidates",
     "score_candidates",

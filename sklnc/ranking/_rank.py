@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata
 from sklearn.utils import gen_batches
 
 from sklnc._utils import SIDES, Array, Side, check_count, other_side, quote
@@ -14,8 +15,10 @@ from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
+from sklnc.ranking._biology import BIOLOGY
 from sklnc.ranking._reasons import summarise_reasons
 
+_PANEL = 20
 _PAIRS_PER_CHUNK = 2**20
 # A plain Pipeline builds the features of all the rows that it is given, however wide they are.
 _PAIRS_PER_PIPELINE_CALL = 2**14
@@ -28,6 +31,7 @@ def rank_candidates(
     disease: str | Iterable[str] | None = None,
     lncrna: str | Iterable[str] | None = None,
     top: int = 20,
+    unstudied: bool = False,
     reasons: bool = True,
     progress: Callable[[int, int], None] | None = None,
 ) -> pd.DataFrame:
@@ -47,8 +51,12 @@ def rank_candidates(
         if it has no candidate left. With neither, every disease does.
     top : int, default=20
         The length of each list, unless there are fewer candidates.
+    unstudied : bool, default=False
+        List only lncRNAs that have no link to any disease.
     reasons : bool, default=True
-        Add the columns ``similar_diseases``, ``similar_lncrnas`` and ``shared_mirnas``.
+        Add a column for each kind of `find_reasons`. With the genome's tables, also add
+        ``specificity``: of the 20 best studied diseases, less this one and its kin, the share that
+        neither have the lncRNA nor would be offered it in their top 20, or as high as here.
     progress : callable, optional
         Called with the numbers of finished and of all queries.
 
@@ -78,11 +86,15 @@ def rank_candidates(
     queries = {side: list(dict.fromkeys(read.values())) for side, read in asked.items()}
     if not any(queries.values()):
         queries["disease"] = data.diseases.tolist()
+    if unstudied and queries["lncrna"]:
+        raise ValueError("A list of unstudied lncRNAs is for a disease, not for an lncRNA.")
+    if unstudied and not len(data.unstudied):
+        raise ValueError("Every lncRNA of the data has a link. Give an annotation, as --genes.")
     graph = data.graph.including(diseases=queries["disease"])
     lists, total = [], sum(map(len, queries.values()))
     for side, names in queries.items():
         degrees = graph.degrees(other_side(side))
-        for pairs, scores in _lists(model, graph, data, side, names):
+        for pairs, scores in _lists(model, graph, data, side, names, unstudied):
             best = _best(scores, top)
             unpopularity = -degrees[pairs.rows if side == "disease" else pairs.cols]
             by_popularity = 1 + np.searchsorted(np.sort(unpopularity), unpopularity[best])
@@ -104,6 +116,8 @@ def rank_candidates(
         }
     )
     if reasons:
+        if has_genome(data):
+            candidates["specificity"] = _specificity(model, data, candidates, unstudied)
         candidates = candidates.join(summarise_reasons(candidates, data))
     return candidates.assign(asked_as=_asked_as(candidates, asked))
 
@@ -111,6 +125,29 @@ def rank_candidates(
 def query_of(candidates: pd.DataFrame) -> pd.Series:
     """Return the name that each candidate was listed for."""
     return candidates["disease"].where(candidates["ranked_for"] == "disease", candidates["lncrna"])
+
+
+def has_genome(data: Dataset) -> bool:
+    """Tell whether the data has a table that speaks of lncRNAs whether or not they are studied."""
+    return any(data.side_info.has(table) for table, _ in BIOLOGY.values())
+
+
+def _specificity(model: Any, data: Dataset, candidates: pd.DataFrame, unstudied: bool) -> Array:
+    links = data.associations["disease"].value_counts().sort_index()
+    panel = links.sort_values(ascending=False, kind="stable").index[:_PANEL].tolist()
+    places = np.zeros((len(data.graph.lncrnas), len(panel)))  # 0 for a known link
+    for i, (pairs, scores) in enumerate(
+        _lists(model, data.graph, data, "disease", panel, unstudied)
+    ):
+        places[pairs.rows, i] = rankdata(-scores, "min")
+    own = candidates["rank"].where(candidates["ranked_for"] == "disease", 0).clip(lower=_PANEL)
+    rows = data.graph.lncrnas.names.get_indexer(candidates["lncrna"])
+    cols, diseases = candidates["disease"].factorize()
+    names = diseases.tolist()
+    kin = data.covers("disease", names, panel) + data.covers("disease", panel, names).T
+    others = (kin.toarray() == 0)[cols]
+    absent = (places[rows] > own.to_numpy()[:, None]) & others
+    return absent.sum(axis=1) / np.where(others.any(axis=1), others.sum(axis=1), np.nan)
 
 
 def _asked_as(candidates: pd.DataFrame, asked: dict[Side, dict[str, str]]) -> pd.Series:
@@ -147,16 +184,20 @@ def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]
 
 
 def _lists(
-    model: Any, graph: Graph, data: Dataset, side: Side, names: list[str]
+    model: Any, graph: Graph, data: Dataset, side: Side, names: list[str], unstudied: bool = False
 ) -> Iterator[tuple[Pairs, Array]]:
     """Yield each query's candidates, in the order of their names, with their scores."""
     if not names:
         return
-    known = data.known_for(side, names)
+    known, choices = data.known_for(side, names), data.nodes(other_side(side))
+    wanted = np.ones(len(choices), dtype=bool)
+    if side == "disease" and (unstudied or has_genome(data)):
+        wanted = choices.isin(data.unstudied if unstudied else choices)
+        wanted &= ~choices.isin(data.reclassified)
     queries = graph.nodes(side).names.get_indexer(names)
-    offered = graph.nodes(other_side(side)).names.get_indexer(data.nodes(other_side(side)))
+    offered = graph.nodes(other_side(side)).names.get_indexer(choices)
     for chunk in gen_batches(len(queries), max(1, _PAIRS_PER_CHUNK // len(offered))):
-        query, choice = np.nonzero(~known[chunk].toarray())
+        query, choice = np.nonzero(~known[chunk].toarray() & wanted)
         ends = {side: queries[chunk][query], other_side(side): offered[choice]}
         pairs = Pairs(graph.lncrnas.names, graph.diseases.names, ends["lncrna"], ends["disease"])
         scores = score_pairs(model, pairs)

@@ -7,6 +7,7 @@ from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, scale, unit_rows
+from sklnc.ranking._biology import BIOLOGY, describe_biology
 from sklnc.transformers import SemanticSimilarity, SuppliedSimilarity
 from sklnc.transformers._sequence import centred_kmer_profiles
 
@@ -33,6 +34,9 @@ def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     - ``similar_lncrnas``: lncRNAs linked to this disease that share the lncRNA's diseases or, if
       it has none, resemble it in sequence.
     - ``shared_mirnas``: miRNAs that go with both, those with the fewest partners first.
+    - ``fold_change, highest_in, coding_neighbour``, given the genome's tables: the change in this
+      disease or a relative, the tissue with the highest expression, and the coding gene that starts
+      within 100 kb. Their `name` is a short text, and they have no strength.
 
     Parameters
     ----------
@@ -72,16 +76,20 @@ def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
             "pmids": _papers(links, evidence),
         }
         tables.append(pd.DataFrame(columns, index=candidates.index[candidate]))
+    for kind, texts in describe_biology(graph, rows, cols).items():
+        facts = {"kind": kind, "name": texts, "strength": np.nan, "pmids": [()] * len(texts)}
+        tables.append(pd.DataFrame(facts, candidates.index).query("name != ''"))
     return pd.concat(tables).sort_index(kind="stable")
 
 
 def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     """Write each candidate's reasons as one text for each kind."""
-    texts: dict[str, dict[object, list[str]]] = {kind: {} for kind in REASONS}
+    kinds = [*REASONS, *(k for k, (table, _) in BIOLOGY.items() if data.side_info.has(table))]
+    texts: dict[str, dict[object, list[str]]] = {kind: {} for kind in kinds}
     for candidate, kind, name, _, pmids in find_reasons(candidates, data).itertuples():
         papers = ", ".join(f"PMID {pmid}" if pmid.isdigit() else pmid for pmid in pmids)
         texts[kind].setdefault(candidate, []).append(f"{name} ({papers})" if papers else name)
-    columns = {k: ["; ".join(texts[k].get(i, ())) for i in candidates.index] for k in REASONS}
+    columns = {k: ["; ".join(texts[k].get(i, ())) for i in candidates.index] for k in kinds}
     return pd.DataFrame(columns, index=candidates.index, dtype=str)
 
 

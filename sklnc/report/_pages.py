@@ -40,6 +40,7 @@ def rank_page(
     model: str,
     checks: Sequence[ListCheck] = (),
     notes: Sequence[ListNote] | None = None,
+    unstudied: pd.DataFrame | None = None,
 ) -> str:
     """Write the report on a ranking, as one page that opens offline.
 
@@ -54,28 +55,36 @@ def rank_page(
         As `check_lists` returns.
     notes : sequence of ListNote, optional
         As `describe_lists` returns; by default for these `candidates` and `checks`.
+    unstudied : DataFrame, optional
+        Lists of unstudied lncRNAs, to show beside those of `candidates`.
 
     Returns
     -------
     str
     """
-    shown = candidates.head(_MAX_ROWS)
-    reasons: dict[Any, dict[str, list[Any]]] = {index: {} for index in shown.index}
-    for reason in find_reasons(shown, data).itertuples():
-        reasons[reason.Index].setdefault(reason.kind, []).append(reason)
-    groups = shown.groupby([shown["ranked_for"], query_of(shown)]).indices
-    listed = set(zip(candidates["ranked_for"], query_of(candidates), strict=True))
+    tables = {False: candidates} if unstudied is None else {False: candidates, True: unstudied}
+    if notes is None:
+        notes = [
+            note
+            for kind, table in tables.items()
+            for note in describe_lists(table, data, checks=checks, unstudied=kind)
+        ]
+    # A query's list of unstudied lncRNAs stands right after its main one.
+    order = list(dict.fromkeys((note.side, note.name) for note in notes))
+    found = {kind: _Rows(table, data, _MAX_ROWS // len(tables)) for kind, table in tables.items()}
     lists: list[dict[str, Any]] = []
-    for note in describe_lists(candidates, data, checks=checks) if notes is None else notes:
-        rows = shown.iloc[groups.get((note.side, note.name), [])]
+    for note in sorted(notes, key=lambda note: order.index((note.side, note.name))):
+        own = found.get(note.unstudied, found[False])
+        rows = own.shown.iloc[own.groups.get((note.side, note.name), [])]
         draw = partial(plotting.plot_candidate_network, rows, data)
-        drawn = len(rows) and len(lists) < _MAX_NETWORKS
+        drawn = len(rows) and len(lists) < _MAX_NETWORKS and not note.unstudied
         lists.append(
             {
                 "note": note,
                 "offers": other_side(note.side),
-                "rows": [row | {"reasons": reasons[i]} for i, row in rows.to_dict("index").items()],
-                "is_cut": rows.empty and (note.side, note.name) in listed,
+                "rows": [r | {"reasons": own.reasons[i]} for i, r in rows.to_dict("index").items()],
+                "is_cut": rows.empty and (note.side, note.name) in own.listed,
+                "file": "candidates.csv" if own is found[False] else "unstudied.csv",
                 "network": _image(draw, 7.5, 6.1) if drawn else None,
             }
         )
@@ -84,14 +93,28 @@ def rank_page(
         data,
         model=model,
         lists=lists,
-        n_shown=len(shown),
+        n_queries=len(order),
+        n_shown=len(found[False].shown),
         n_candidates=len(candidates),
         confirming="confirmed" in candidates,
+        specific="specificity" in candidates,
         checks=[
             (describe_check(c), c, _image(partial(plotting.plot_list_check, c), 5.5, 1.5))
             for c in checks
         ],
     )
+
+
+class _Rows:
+    """The first rows of a table of candidates, by list, with their reasons."""
+
+    def __init__(self, candidates: pd.DataFrame, data: Dataset, limit: int) -> None:
+        self.shown = shown = candidates.head(limit)
+        self.reasons: dict[Any, dict[str, list[Any]]] = {index: {} for index in shown.index}
+        for reason in find_reasons(shown, data).itertuples():
+            self.reasons[reason.Index].setdefault(reason.kind, []).append(reason)
+        self.groups = shown.groupby([shown["ranked_for"], query_of(shown)]).indices
+        self.listed = set(zip(candidates["ranked_for"], query_of(candidates), strict=True))
 
 
 def evaluation_page(

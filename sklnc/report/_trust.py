@@ -10,7 +10,7 @@ import pandas as pd
 from sklnc._utils import SIDES, Side, count, quote
 from sklnc.datasets import Dataset
 from sklnc.evaluation import ListCheck
-from sklnc.ranking import count_confirmed
+from sklnc.ranking import count_confirmed, fold_change_lenders, has_genome
 
 # Lists are alike if their numbers of known links differ by at most this factor.
 _ALIKE = 3
@@ -34,6 +34,8 @@ class ListNote:
         How many links it has, and how such lists did.
     confirmation : str
         What other databases say; empty without them.
+    unstudied : bool
+        Whether it lists only lncRNAs without any link.
     """
 
     side: Side
@@ -41,6 +43,7 @@ class ListNote:
     reading: str
     trust: str
     confirmation: str
+    unstudied: bool = False
 
 
 def describe_lists(
@@ -50,6 +53,7 @@ def describe_lists(
     queries: Mapping[Side, Sequence[str]] | None = None,
     checks: Sequence[ListCheck] = (),
     reports: pd.DataFrame | None = None,
+    unstudied: bool = False,
 ) -> list[ListNote]:
     """Write the words that go with each list.
 
@@ -64,6 +68,8 @@ def describe_lists(
         As `check_lists` returns.
     reports : DataFrame, optional
         Other databases, as `read_reports` returns.
+    unstudied : bool, default=False
+        As it was given to `rank_candidates`.
 
     Returns
     -------
@@ -78,7 +84,10 @@ def describe_lists(
         listed = dict.fromkeys(candidates[side][candidates["ranked_for"] == side])
         if not (names := list(dict.fromkeys([*read.values(), *listed]))):
             continue
-        check = next((check for check in checks if check.side == side), None)
+        check = next(
+            (check for check in checks if (check.side, check.unstudied) == (side, unstudied)), None
+        )
+        biology = _fold_change_notes(data, names) if side == "disease" else {}
         linked = data.associations[side].value_counts().index
         under = data.covers(side, linked.tolist(), names).T.tocsr().sorted_indices()
         for i, n_known in enumerate(data.count_links(side, names).tolist()):
@@ -86,10 +95,12 @@ def describe_lists(
             others = linked[under[[i]].indices].drop(name, errors="ignore")
             trust, confirmation = "Every candidate is known already, so there is no list.", ""
             if name in listed:
-                trust = _trust(side, name, n_known, check)
-                confirmation = "" if confirmed is None else _confirmed(confirmed.loc[side, name])
+                trust = _trust(side, name, n_known, check, has_genome(data)) + biology.get(name, "")
+                confirmation = (
+                    "" if confirmed is None else _confirmed(confirmed.loc[side, name], unstudied)
+                )
             reading = _reading(typed, name, data.identifier(side, name), others)
-            notes.append(ListNote(side, name, reading, trust, confirmation))
+            notes.append(ListNote(side, name, reading, trust, confirmation, unstudied))
     return notes
 
 
@@ -98,11 +109,11 @@ def describe_check(check: ListCheck) -> str:
     totals = check.lists.sum()
     model, popularity = totals["model_hits"], totals["popularity_hits"]
     return (
-        f"{_protocol(check)}, the top-{check.top} lists of "
+        f"{_protocol(check)}, the top-{check.top} {'unstudied ' * check.unstudied}lists of "
         f"{count(len(check.lists), _NOUN[check.side])} held {model:,.0f} of their "
         f"{count(totals['hidden'], _sought(check))} ({model / totals['length']:.1%} of the listed "
-        f"candidates). Lists by popularity alone held {popularity:,.0f} "
-        f"({popularity / totals['length']:.1%}).{_verdict(check.lists)}"
+        f"candidates). Lists by {check.baseline} alone held {popularity:,.0f} "
+        f"({popularity / totals['length']:.1%}).{_verdict(check.lists, check)}"
     )
 
 
@@ -112,7 +123,12 @@ def _reading(typed: list[str], name: str, identifier: str | None, others: pd.Ind
     return (text + f" Links under {quote(others, 3)} count as known." * bool(len(others))).strip()
 
 
-def _trust(side: Side, name: str, n_known: int, check: ListCheck | None) -> str:
+def _trust(side: Side, name: str, n_known: int, check: ListCheck | None, genome: bool) -> str:
+    if not n_known and genome:
+        return (
+            "It has no known link, so the list rests on the genome's tables and on what is studied "
+            "elsewhere, and lists like it cannot be checked."
+        )
     if not n_known:
         return (
             "It has no known link, so there is nothing to go on: the list only shows which "
@@ -127,11 +143,12 @@ def _trust(side: Side, name: str, n_known: int, check: ListCheck | None) -> str:
         own = check.lists.loc[name]
         outcome = (
             f"its top {own['length']:.0f} held {own['model_hits']:.0f} of its "
-            f"{count(own['hidden'], _sought(check))}, and popularity's {own['popularity_hits']:.0f}"
+            f"{count(own['hidden'], _sought(check))}, "
+            f"and {check.baseline}'s {own['popularity_hits']:.0f}"
         )
         text += f" {_protocol(check)}, {outcome if own['hidden'] else 'it had no link to find'}."
         if alike.index.isin([name]).all():
-            return text + _verdict(check.lists.loc[[name]])
+            return text + _verdict(check.lists.loc[[name]], check)
     elif alike.empty:
         return f"{text} No list with about as many could be checked."
     else:
@@ -139,18 +156,27 @@ def _trust(side: Side, name: str, n_known: int, check: ListCheck | None) -> str:
     means, sizes = alike.mean(), dict.fromkeys(f"{n:,}" for n in alike["known"].agg(["min", "max"]))
     return (
         f"{text} Lists like it ({len(alike):,}, with {' to '.join(sizes)} known) held "
-        f"{means['model_hits']:.1f} on average, and popularity's {means['popularity_hits']:.1f}."
-        f"{_verdict(alike)}"
+        f"{means['model_hits']:.1f} on average, and {check.baseline}'s "
+        f"{means['popularity_hits']:.1f}.{_verdict(alike, check)}"
     )
 
 
-def _confirmed(counts: Any) -> str:
+def _fold_change_notes(data: Dataset, diseases: list[str]) -> dict[str, str]:
+    """Say of each disease without a table of its own whose fold changes it borrows."""
+    notes = {}
+    for disease, lenders in fold_change_lenders(data, diseases).items():
+        if disease not in lenders:
+            lent = f"borrows those of {quote(lenders)}" if lenders else "no near relative has any"
+            notes[disease] = f" It has no fold changes of its own, and {lent}."
+    return notes
+
+
+def _confirmed(counts: Any, unstudied: bool) -> str:
     if not counts["covered"]:
         return "Check: not covered. The other databases have nothing on this disease."
-    text = (
-        f"Check: other databases confirm {counts['confirmed']} of {counts['length']}; of a list by "
-        f"popularity alone, {counts['popularity_confirmed']}."
-    )
+    text = f"Check: other databases confirm {counts['confirmed']} of {counts['length']}"
+    text += f"; of a list by popularity alone, {counts['popularity_confirmed']}" * (not unstudied)
+    text += "."
     if reused := counts["not_independent"]:
         text += f" Not counted: {reused}, reported only by papers that the data has."
     if lacking := counts["length"] - counts["covered"]:
@@ -168,9 +194,9 @@ def _sought(check: ListCheck) -> str:
     return "hidden link(s)" if check.year is None else "link(s) first reported later"
 
 
-def _verdict(lists: pd.DataFrame) -> str:
+def _verdict(lists: pd.DataFrame, check: ListCheck) -> str:
     gains = lists["model_hits"] - lists["popularity_hits"]
     if round(gains.sum()) <= 0:
-        return " Here the model does no better than popularity."
+        return f" Here the model does no better than {check.baseline}."
     # Two standard deviations of the sum, if either side were as likely to win each list.
     return " That gain may be chance." * bool(gains.sum() < 2 * np.sqrt((gains**2).sum()))

@@ -9,6 +9,7 @@ from sklnc.transformers._autoencoders import ConvAutoencoder, VariationalAutoenc
 from sklnc.transformers._functional import FunctionalSimilarity
 from sklnc.transformers._fused import FusedSimilarity
 from sklnc.transformers._gaussian import GaussianProfileSimilarity
+from sklnc.transformers._genome import ExpressionFeatures, FoldChangeFeatures, LocusFeatures
 from sklnc.transformers._graph_scores import GraphScores
 from sklnc.transformers._name import NameSimilarity
 from sklnc.transformers._semantic import SemanticSimilarity
@@ -22,11 +23,14 @@ from sklnc.transformers._vgae import VGAEFeatures
 __all__ = [
     "ConvAutoencoder",
     "DiseaseFeatures",
+    "ExpressionFeatures",
+    "FoldChangeFeatures",
     "FunctionalSimilarity",
     "FusedSimilarity",
     "GaussianProfileSimilarity",
     "GraphScores",
     "LncRNAFeatures",
+    "LocusFeatures",
     "NameSimilarity",
     "NodeAttributeEmbedder",
     "PairFeatures",

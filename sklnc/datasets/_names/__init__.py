@@ -4,6 +4,7 @@ from sklnc.datasets._names._diseases import DiseaseResolver
 from sklnc.datasets._names._genes import GeneResolver
 from sklnc.datasets._names._keys import clean, disease_key, fold, gene_key, is_mirna, mirna_key
 from sklnc.datasets._names._lexicon import Lexicon
+from sklnc.datasets._names._loci import annotation_vocabulary, surest_names
 from sklnc.datasets._names._resolve import Resolver, Vocabulary
 
 __all__ = [
@@ -12,10 +13,12 @@ __all__ = [
     "Lexicon",
     "Resolver",
     "Vocabulary",
+    "annotation_vocabulary",
     "clean",
     "disease_key",
     "fold",
     "gene_key",
     "is_mirna",
     "mirna_key",
+    "surest_names",
 ]

@@ -16,8 +16,11 @@ _TRIMMINGS = re.compile(r"^li?nc(rna)?|(?<=\d)_\d$|-2\d\d$|(?<!\d)[-_ .]|[-_ .](
 class GeneResolver(Resolver):
     """Also reads `lncRNA-ATB` as `ATB`, and an Ensembl id without its version."""
 
-    def __init__(self, vocabularies: Sequence[Vocabulary] = ()) -> None:
-        super().__init__("lncrna", vocabularies)
+    def __init__(
+        self, aliases: Sequence[Vocabulary] = (), annotation: Sequence[Vocabulary] = ()
+    ) -> None:
+        super().__init__("lncrna", [*aliases, *annotation])
+        self._has_aliases = bool(aliases)
         self.key = gene_key
         self._known_stems: dict[str, set[str]] = {}
 
@@ -41,7 +44,7 @@ class GeneResolver(Resolver):
     def report(self, spellings: dict[str, str], links: Mapping[str, int], log: ReadLog) -> None:
         """Also say that aliases are unknown, if they are."""
         super().report(spellings, links, log)
-        if not self.vocabularies:
+        if not self._has_aliases:
             text = "without --gene-aliases, a gene that is linked under an alias may be offered"
             log.note("lncRNA names", text, sum(links.values()))
 

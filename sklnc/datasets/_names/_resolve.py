@@ -23,6 +23,8 @@ class Vocabulary:
     ----------
     doubts : dict
         Why a key that leads nowhere is kept as typed.
+    other_loci : set
+        The keys of the genes that are no lncRNAs.
     """
 
     def __init__(
@@ -36,6 +38,7 @@ class Vocabulary:
         self.source, self.key = source, key
         self.preferred = {key(name): name for name in sorted(set(preferred))}
         self.doubts: dict[str, str] = {}
+        self.other_loci: set[str] = set()
         aliases = list(aliases)
         for synonym, name in synonyms:
             if is_true_synonym(synonym, name):
@@ -89,6 +92,10 @@ class Resolver:
     def identifier(self, name: str) -> str | None:
         """Return a node's id in the built-in vocabulary."""
         return None
+
+    def is_other_locus(self, name: str) -> bool:
+        """Tell whether a vocabulary has this as the symbol of a gene that is no lncRNA."""
+        return any(self.key(name) in vocabulary.other_loci for vocabulary in self.vocabularies)
 
     def match(self, names: Iterable[str], nodes: Iterable[str]) -> dict[str, str]:
         """Find the node of each name that has one. Of equal nodes the first is taken."""

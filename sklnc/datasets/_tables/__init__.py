@@ -1,10 +1,12 @@
 """From files to tables. Each reader decides a layout once, says so, and refuses to guess."""
 
+from sklnc.datasets._tables._annotation import gene_lines, read_genes
 from sklnc.datasets._tables._columns import read_table, to_numbers
 from sklnc.datasets._tables._files import File, FilePath
 from sklnc.datasets._tables._links import LinkOptions, read_links
 from sklnc.datasets._tables._lists import read_names
 from sklnc.datasets._tables._matrix import find_matrix
+from sklnc.datasets._tables._measurements import read_expression, read_fold_changes
 from sklnc.datasets._tables._numbers import read_numbers
 from sklnc.datasets._tables._ontology import (
     Ontology,
@@ -29,9 +31,13 @@ __all__ = [
     "Ontology",
     "find_matrix",
     "find_mesh_trees",
+    "gene_lines",
     "mesh_edges",
     "read_disease_synonyms",
+    "read_expression",
+    "read_fold_changes",
     "read_gene_aliases",
+    "read_genes",
     "read_hierarchy",
     "read_links",
     "read_mirna_links",

@@ -8,11 +8,11 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import ftfy
 
@@ -21,6 +21,7 @@ from sklnc.datasets._limits import LIMITS, check_limit
 from sklnc.datasets._log import ReadLog
 
 FilePath: TypeAlias = str | PathLike[str]
+Sift: TypeAlias = Callable[[IO[bytes]], bytes]
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh9": bz2}
@@ -30,20 +31,25 @@ _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 class File:
     """The content of an input file, with its checksum noted in the log.
 
-    `encoding` is for a text that is not Unicode, so one option serves a mixture of files.
+    `encoding` is for a text that is not Unicode, so one option serves a mixture of files. `sift`
+    picks the lines to keep, of a file that may be too large to hold.
     """
 
-    def __init__(self, path: FilePath, log: ReadLog, encoding: str | None = None) -> None:
+    def __init__(
+        self, path: FilePath, log: ReadLog, encoding: str | None = None, sift: Sift | None = None
+    ) -> None:
         path = Path(path).expanduser()
         self.name, self.log, self.encoding = path.name, log, encoding
         self._assumed_encoding = ""
         try:
-            check_limit(self.name, path.stat().st_size, "bytes")
-            content = path.read_bytes()
+            check_limit(self.name, 0 if sift else path.stat().st_size, "bytes")
+            raw = path.open("rb")
         except OSError as error:
             raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
         try:
-            self.content = self._unpack(content)
+            with raw:
+                stream = self._unpack(raw if raw.seekable() else io.BytesIO(raw.read()))
+                self.content = (sift and sift(stream)) or stream.read(LIMITS["bytes"] + 1)
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise ValueError(f"{self.name} is damaged or cut short: {error}.") from None
         except (RuntimeError, NotImplementedError) as error:  # a password, or a rare compression
@@ -84,15 +90,18 @@ class File:
             doubtful = sorted(name for name in set(names) if not name.isascii())
             self.log.record(self.name, "warning", what, ((name, "not UTF-8") for name in doubtful))
 
-    def _unpack(self, content: bytes) -> bytes:
+    def _unpack(self, raw: IO[bytes]) -> IO[bytes]:
+        start = raw.read(8)
+        raw.seek(0)
         for signature, library in _COMPRESSIONS.items():
-            if content.startswith(signature):
-                return library.open(io.BytesIO(content)).read(LIMITS["bytes"] + 1)
-        if not content.startswith(_ZIP):
-            return content
-        archive = zipfile.ZipFile(io.BytesIO(content))
+            if start.startswith(signature):
+                return library.open(raw)
+        if not start.startswith(_ZIP):
+            return raw
+        archive = zipfile.ZipFile(raw)
         if _WORKBOOK_PARTS.intersection(archive.namelist()):
-            return content
+            raw.seek(0)
+            return raw
         # Neither folders nor the hidden files that macOS adds.
         members = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
         if len(members) != 1:
@@ -100,4 +109,4 @@ class File:
                 f"{self.name} is a zip archive of {len(members)} files ({quote(members)}). "
                 "Unpack it, and give the one that you mean."
             )
-        return archive.open(members[0]).read(LIMITS["bytes"] + 1)
+        return archive.open(members[0])

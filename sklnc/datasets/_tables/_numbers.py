@@ -63,8 +63,10 @@ def find_keys(sheet: Sheet, keys: Sequence[str]) -> Header | None:
     return Header(row, titles, {keys[0]: next(iter(texts), sheet.cells.columns[0])})
 
 
-def numbers_in(sheet: Sheet, header: Header, index: pd.Index, columns: list[int]) -> pd.DataFrame:
-    """Parse some columns. One of text is left out; text among numbers is an error."""
+def numbers_in(
+    sheet: Sheet, header: Header, index: pd.Index, columns: list[int], strict: bool = False
+) -> pd.DataFrame:
+    """Parse some columns. One of text is left out, unless `strict`; any other text is an error."""
     found, texts = {}, []
     for column in columns:
         cells, title = sheet.cells.loc[index, column], header.titles[column] or f"column {column}"
@@ -73,7 +75,7 @@ def numbers_in(sheet: Sheet, header: Header, index: pd.Index, columns: list[int]
         numbers[odd] = to_numbers(cells[odd])
         wrong = cells[~np.isfinite(numbers)].str.strip()
         wrong = wrong[~wrong.str.casefold().isin(_GAPS)]
-        if len(wrong) > np.isfinite(numbers).sum():
+        if len(wrong) > np.isfinite(numbers).sum() and not strict:
             texts.append((title, ""))
         elif len(wrong):
             raise sheet.error(f"{wrong.iloc[0]!r} under {title!r} is not a number.", wrong.index[0])

@@ -94,6 +94,8 @@ def read_gene_aliases(file: File, key: Callable[[str], str]) -> Vocabulary:
         vocabulary.doubts.setdefault(key(alias), f"an alias of {symbol}, which is no lncRNA")
     for symbol, locus in zip(table["symbol"][~is_lncrna], table["locus"][~is_lncrna], strict=True):
         vocabulary.doubts[key(symbol)] = f"the symbol of a locus that is no lncRNA ({locus})"
+    is_other = ~is_lncrna & ~table["locus"].str.contains("(?i)unknown")
+    vocabulary.other_loci = set(map(key, table["symbol"][is_other]))
     return vocabulary
 
 

@@ -19,6 +19,7 @@ from sklnc.datasets._tables._files import File
 
 _SEPARATORS = "\t;,|"
 _NUMPY, _MATLAB = b"\x93NUMPY", b"MATLAB "
+_SPACED_QUOTES = re.compile(r'"[^"]*"( "[^"]*")+[\r\n]')  # R's write.table
 _SPACED_NUMBERS = re.compile(r"[\d.eE+\- \r\n]*\d +\d[\d.eE+\- \r\n]*")
 
 
@@ -128,7 +129,7 @@ def _read_delimited(file: File) -> Sheet:
     separator = max(_SEPARATORS, key=lambda separator: _regularity(text[:200_000], separator))
     if hint := re.match(r"sep=(.)\r?\n", text):  # the line by which Excel names its separator
         separator, text = hint[1], "\n" + text[hint.end() :]
-    elif _SPACED_NUMBERS.fullmatch(text[:200]):
+    elif _SPACED_NUMBERS.fullmatch(text[:200]) or _SPACED_QUOTES.match(text):
         separator = " "
     # Strict, or an unclosed quote would swallow the rows after it without a word.
     reader = csv.reader(

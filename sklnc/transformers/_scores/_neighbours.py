@@ -7,6 +7,7 @@ from scipy import sparse
 from sklnc._utils import Array, Side
 from sklnc.graph import Graph, sides_of
 from sklnc.graph.linalg import cosine_similarity, reciprocal, scale, truncated_svd, unit_rows
+from sklnc.transformers._genome import loci_of
 from sklnc.transformers._name import NameSimilarity
 from sklnc.transformers._scores._context import Context
 from sklnc.transformers._semantic import SemanticSimilarity
@@ -88,11 +89,18 @@ def mirna_directions(graph: Graph, side: Side) -> sparse.csr_array:
     return graph.once(("mirna directions", side), lambda: unit_rows(graph.mirna_profiles(side)))
 
 
+def spelt(graph: Graph) -> pd.Index:
+    """Return the lncRNAs' names: the annotation's if there is one, since those have a date."""
+    if graph.side_info.has("genes"):
+        return pd.Index(loci_of(graph)["symbol"].fillna(""), dtype=object)
+    return graph.lncrnas.names
+
+
 def name_families(graph: Graph) -> sparse.csr_array:
     """Mark each lncRNA's family: names that differ only in digits, or that share a suffix."""
 
     def build() -> sparse.csr_array:
-        stems = graph.lncrnas.names.str.casefold().str.replace(r"^.*-(?=[a-z])|\d+", "", regex=True)
+        stems = spelt(graph).str.casefold().str.replace(r"^.*-(?=[a-z])|\d+", "", regex=True)
         families, _ = stems.factorize()
         cells = np.arange(len(families)), families
         return sparse.csr_array((np.ones(len(families), dtype=np.float32), cells))

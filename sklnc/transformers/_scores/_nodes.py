@@ -43,6 +43,8 @@ def _fame(graph: Graph, recent: sparse.csr_array) -> tuple[Array, Array]:
     fashion = _mean_of_others(
         name_families(graph), np.log1p(spread), graph.degrees("lncrna") > 0, 2
     )
+    if graph.side_info.has("genes"):  # whose own scores weigh an unstudied gene's name
+        fashion = fashion * (graph.degrees("lncrna") > 0)
     return np.log(0.1 + spread) + fashion, np.log(0.1 + recent.sum(axis=0))
 
 
@@ -50,7 +52,8 @@ def _lncrna_scores(graph: Graph) -> Scores:
     """Score each lncRNA."""
     yield from _either_side(graph, "lncrna")
     # A gene gets a short name, in place of a catalogue number, once it is studied.
-    yield "name_brevity", graph.once("brevity", lambda: _brevity(graph.lncrnas))
+    if not graph.side_info.has("genes"):  # whose own scores read the kind of name
+        yield "name_brevity", graph.once("brevity", lambda: _brevity(graph.lncrnas))
     if graph.side_info.has("lncrna_mirna"):
         degrees, profiles = np.log1p(graph.degrees("lncrna")), mirna_directions(graph, "lncrna")
         yield "neighbour_degree", _mean_of_others(profiles, degrees, graph.lncrnas.observed, 0.5)

@@ -1,4 +1,4 @@
-"""The kinds of side table. Each knows how to validate, rename and align itself."""
+"""Tables about a node, between nodes, and about a pair."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._side_tables import SIDE_TABLES, SideTable
-from sklnc._utils import SIDES, Array, Side, quote
+from sklnc._side_tables import SideTable
+from sklnc._utils import Array, Side, quote
 from sklnc.graph._hierarchy import Hierarchy, on_cycles
 from sklnc.graph._pairs import index_names
 from sklnc.graph.linalg import binary_matrix
@@ -29,7 +29,7 @@ class Kind:
 
     def names(self, table: Any, side: Side) -> list[str]:
         """List the names of one side, as often as they occur."""
-        return [name for key in self._keys_of(side) for name in table[key].tolist()]
+        return [name for key in self.keys_of(side) for name in table[key].tolist()]
 
     def nodes(self, table: Any, side: Side) -> list[str]:
         """List the names that the table makes nodes of, if its declaration says that it does."""
@@ -37,13 +37,14 @@ class Kind:
 
     def renamed(self, table: Any, side: Side, spellings: Mapping[str, str]) -> Any:
         """Rename one side, and join what then stands under one name."""
-        return table.assign(**{key: table[key].map(spellings) for key in self._keys_of(side)})
+        return table.assign(**{key: table[key].map(spellings) for key in self.keys_of(side)})
 
     def among(self, table: Any, side: Side, names: Collection[str]) -> Any:
         """Keep what is said of these names."""
-        return table[table[self._keys_of(side)].isin(set(names)).all(axis=1)]
+        return table[table[self.keys_of(side)].isin(set(names)).all(axis=1)]
 
-    def _keys_of(self, side: Side) -> list[str]:
+    def keys_of(self, side: Side) -> list[str]:
+        """List the columns that hold the names of one side."""
         return [key for key in self.keys if _SIDE_OF.get(key, key) == side]
 
     def _frame(self, value: Any, columns: tuple[str, ...]) -> pd.DataFrame:
@@ -100,7 +101,7 @@ class Names(Kind):
         return self._text(pd.Series(list(value), dtype=object)).drop_duplicates().tolist()
 
     def names(self, table: list[str], side: Side) -> list[str]:
-        return table if self._keys_of(side) else []
+        return table if self.keys_of(side) else []
 
     def renamed(self, table: list[str], side: Side, spellings: Mapping[str, str]) -> list[str]:
         return [spellings[name] for name in table]
@@ -132,7 +133,7 @@ class NodeNumbers(Kind):
         return self._numbers(table, table.index)
 
     def names(self, table: pd.DataFrame, side: Side) -> list[str]:
-        return table.index.tolist() if self._keys_of(side) else []
+        return table.index.tolist() if self.keys_of(side) else []
 
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
         return table.groupby(table.index.map(spellings), sort=False).mean()
@@ -184,7 +185,7 @@ class Square(NodeNumbers):
         return pd.DataFrame(numbers, rows, rows)
 
     def names(self, table: pd.DataFrame, side: Side) -> list[str]:
-        return [*table.index, *table.columns] if self._keys_of(side) else []
+        return [*table.index, *table.columns] if self.keys_of(side) else []
 
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
         if table.index.map(spellings).is_unique or table.isna().any(axis=None):
@@ -263,13 +264,3 @@ class PairValues:
         return self._values[
             self._cells.get_indexer(rows.astype(np.int64) * self._n_diseases + cols)
         ]
-
-
-def kind_of(name: str) -> Any:
-    """Return the `Kind` of a declared table."""
-    return globals()[SIDE_TABLES[name].kind](SIDE_TABLES[name])
-
-
-def sides_of(name: str) -> list[Side]:
-    """Return the sides whose names a declared table holds."""
-    return [side for side in SIDES if kind_of(name)._keys_of(side)]

@@ -1,0 +1,35 @@
+"""Keeping today's gene names out of a backtest: a gene gets its symbol once it is studied."""
+
+import pandas as pd
+
+from sklnc.datasets import Dataset
+from sklnc.graph import SideInfo
+
+
+def without_later_names(side_info: SideInfo, year: int) -> SideInfo:
+    """Blank the annotation's symbols, unless it dates them to `year` or earlier."""
+    genes = side_info.genes
+    if genes is None or (dated := genes["named_in"] <= year).all():
+        return side_info
+    return side_info.replace(genes=genes.assign(symbol=genes["symbol"].where(dated, "")))
+
+
+def pseudonyms(data: Dataset) -> dict[str, str]:
+    """Give the lncRNAs numbers, in an order that owes nothing to their names.
+
+    Names that are only as the papers typed them have no hindsight, and get no number.
+    """
+    side_info, resolver = data.side_info, data.resolvers.get("lncrna")
+    if not (side_info.has("genes") or (resolver and resolver.vocabularies)):
+        return {}
+    facts: dict[str, list[str]] = {name: [] for name in [*data.lncrnas, *side_info.names("lncrna")]}
+    tables: list[tuple[pd.DataFrame | None, list[str]]] = [
+        (side_info.genes, ["gene", "ensembl_id", "chromosome", "start"]),
+        (data.evidence, ["lncrna", "disease", "pmid", "year"]),
+        (side_info.lncrna_mirna, ["lncrna", "mirna"]),
+    ]
+    for table, columns in tables:
+        for name, *fact in () if table is None else table.filter(columns).to_numpy().tolist():
+            facts.get(name, []).append(str(fact))
+    ordered = sorted(facts, key=lambda name: sorted(facts[name]))
+    return {name: f"#{number:07}" for number, name in enumerate(ordered)}

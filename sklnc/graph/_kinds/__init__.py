@@ -1,0 +1,21 @@
+"""The kinds of side table. Each knows how to validate, rename and align itself."""
+
+from typing import Any
+
+from sklnc._side_tables import SIDE_TABLES
+from sklnc._utils import SIDES, Side
+from sklnc.graph._kinds import _genome, _plain
+from sklnc.graph._kinds._genome import called_changes, describe_non_logs, is_lncrna
+
+__all__ = ["called_changes", "describe_non_logs", "is_lncrna", "kind_of", "sides_of"]
+
+
+def kind_of(name: str) -> Any:
+    """Return the `Kind` of a declared table."""
+    declared = SIDE_TABLES[name]
+    return (vars(_plain) | vars(_genome))[declared.kind](declared)
+
+
+def sides_of(name: str) -> list[Side]:
+    """Return the sides whose names a declared table holds."""
+    return [side for side in SIDES if kind_of(name).keys_of(side)]

@@ -1,0 +1,22 @@
+"""What a gene's locus, expression and fold changes say of it. None of it reads a link."""
+
+from sklnc.transformers._genome._expression import (
+    ExpressionFeatures,
+    expression_features,
+    expression_of,
+    expression_shapes,
+)
+from sklnc.transformers._genome._fold_changes import FoldChangeFeatures, fold_changes_of
+from sklnc.transformers._genome._locus import LocusFeatures, loci_of, locus_features
+
+__all__ = [
+    "ExpressionFeatures",
+    "FoldChangeFeatures",
+    "LocusFeatures",
+    "expression_features",
+    "expression_of",
+    "expression_shapes",
+    "fold_changes_of",
+    "loci_of",
+    "locus_features",
+]
