@@ -21,7 +21,7 @@ FILE = click.Path(exists=True, dir_okay=False)
 MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
 
 
-class _Results(click.ParamType):  # type: ignore[type-arg]
+class _Results(click.ParamType):
     """A file, with the disease that it is about before a `=` unless it names its own."""
 
     name = "[DISEASE=]FILE"

@@ -122,7 +122,7 @@ def _r_table(path: Path) -> pd.DataFrame:
 
     # annotables' table is a tibble, which is a data frame.
     tibble = dict.fromkeys(["tbl_df", "tbl"], rdata.conversion.dataframe_constructor)
-    classes = {**rdata.conversion.DEFAULT_CLASS_MAP, **tibble}
+    classes: dict[Any, Any] = {**rdata.conversion.DEFAULT_CLASS_MAP, **tibble}
     (table,) = rdata.read_rda(path, constructor_dict=classes, default_encoding="utf-8").values()
     return table.rename(columns=str).reset_index(drop=True)
 

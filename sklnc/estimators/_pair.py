@@ -106,11 +106,10 @@ class PairClassifier(PairEstimator):
         random = check_random_state(self.random_state)
         require_unknown(linked)
         sample = sample_rows(pairs, linked, self.negatives, random)
-        extra = [] if self.holdouts is None else more_of_linked(pairs, linked, sample, random)
-        sample, is_extra = (
-            np.r_[sample, extra].astype(int),
-            np.arange(len(sample) + len(extra)) >= len(sample),
-        )
+        n_drawn = len(sample)
+        if self.holdouts is not None:
+            sample = np.r_[sample, more_of_linked(pairs, linked, sample, random)]
+        is_extra = np.arange(len(sample)) >= n_drawn
         pairs, y = pairs.take(sample), linked[sample].astype(int)
         self.features_, self.classifier_ = (seeded(part, random) for part in self.parts())
         with config_context(transform_output="default"):

@@ -118,5 +118,5 @@ def _header(sheet: Sheet, roles: list[str]) -> Header:
     ids = [c for c in texts if sample[c].str.strip().str.fullmatch(ENSEMBL_ID).mean() > 0.5]
     texts = {column: title for column, title in texts.items() if column not in ids[:1]}
     titled = locate(texts, ["gene_name"], {}).get("gene_name", [] if ids else list(texts))
-    found = {"ensembl_id": ids, "gene_name": titled}
-    return Header(row, titles, places | {role: c[0] for role, c in found.items() if c})
+    naming = {"ensembl_id": ids, "gene_name": titled}
+    return Header(row, titles, places | {role: c[0] for role, c in naming.items() if c})

@@ -10,9 +10,9 @@ from sklnc.graph import Graph, SideInfo
 from sklnc.transformers.base import CrossFitTransformer, NodeRows
 
 
-def rows_of(graph: Graph, table: str, own: pd.Index, genes: Iterable[str]) -> Array:
+def rows_of(graph: Graph, table: str, own: pd.Index, names: Iterable[str]) -> Array:
     """Find genes among the `own` names of a table, by name or else by Ensembl id; -1 if absent."""
-    genes = pd.Index(genes, dtype=object)
+    genes = pd.Index(names, dtype=object)
     rows = own.get_indexer(genes)
     if graph.side_info.has("genes"):
         ids = graph.side_info.align("genes", genes)["ensembl_id"]

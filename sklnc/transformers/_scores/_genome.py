@@ -55,10 +55,8 @@ def genome_scores(context: Context, rows: Array, cols: Array) -> Scores:
     slope, *weights = context.keep("pair weights", lambda: _pair_weights(graph, genes, describe))
     yield MEASURED, measured(graph)[rows]
     yield GENE_PRIOR, genes[rows] * slope
-    yield (
-        PAIR_PRIOR,
-        sum(w * column for w, column in zip(weights, describe(rows, cols), strict=True)),
-    )
+    terms = (w * column for w, column in zip(weights, describe(rows, cols), strict=True))
+    yield PAIR_PRIOR, sum(terms, np.zeros(len(rows)))
 
 
 def measured(graph: Graph) -> Array:

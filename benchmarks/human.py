@@ -1,0 +1,53 @@
+"""The backtest of `fetch_human`, the proof that it reads no symbol, and the cost of a run."""
+
+import tempfile
+
+import numpy as np
+import pandas as pd
+from _common import publish, run_measured
+
+from sklnc.datasets import Dataset, fetch_human
+from sklnc.evaluation import Recipe, Referee
+from sklnc.evaluation._backtest import _trial_of_year
+
+YEARS = [2016, 2018]
+
+
+def lists_of(data: Dataset, year: int) -> pd.DataFrame:
+    """Return what `backtest` sums up: one row for each list, of all genes or of unstudied ones."""
+    trial = _trial_of_year(Recipe("graphboost", 0), Referee(data), year)
+    kinds = {"all": False, "unstudied": True}
+    lists = {name: trial.check("disease", 20, None, kind).lists for name, kind in kinds.items()}
+    return pd.concat(lists, names=["genes"]).reset_index().query("hidden > 0").assign(year=year)
+
+
+data = fetch_human()
+lists = pd.concat(lists_of(data, year) for year in YEARS)
+tumours = data.find("disease", ["neoplasm", "cancer"])
+is_cancer = data.covers("disease", lists["disease"].tolist(), tumours).sum(axis=1) > 0
+totals = lists.groupby(["genes", np.where(is_cancer, "cancers", "others"), "year"]).agg(
+    lists=("hidden", "size"),
+    later_links=("hidden", "sum"),
+    hits=("model_hits", "sum"),
+    baseline_hits=("popularity_hits", "sum"),
+)
+publish("human", totals.rename_axis(["genes", "diseases", "cut"]).reset_index())
+
+# Both copies lose the aliases, which could only lead to the real symbols.
+genes = sorted({*data.lncrnas, *data.side_info.names("lncrna"), *data.side_info.genes["gene"]})
+random = [f"R{number}" for number in np.random.default_rng(0).permutation(len(genes))]
+real, scrambled = (
+    lists_of(data.with_genes_renamed(names), YEARS[-1])
+    for names in ({}, dict(zip(genes, random, strict=True)))
+)
+gap = (real.select_dtypes("number") - scrambled.select_dtypes("number")).abs().max(axis=None)
+publish(
+    "human-symbols",
+    f"With random symbols, the largest change in any figure of the {len(real)} lists of the "
+    f"{YEARS[-1]} cut is {gap:.0g}.\n",
+)
+
+with tempfile.TemporaryDirectory() as out:
+    command = "-m", "sklnc", "rank", "--dataset", "human", "--disease", "liver cancer", "--out", out
+    seconds, gigabytes = run_measured(*command)
+publish("human-cost", f"The command takes {seconds:.0f} s and {gigabytes:.1f} GB at its peak.\n")
