@@ -145,8 +145,12 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
         return X[:, self.columns_[name]].astype(float)
 
     def _fame(self, X: Array) -> Array:
-        priors = [self._column(X, n) for n in (GENE_PRIOR, PAIR_PRIOR) if n in self.columns_]
-        return (self._column(X, FAME) + _BIOLOGY * sum(priors))[:, None]
+        fame = self._column(X, FAME)
+        if MEASURED in self.columns_:
+            gene, pair = (self._column(X, name) for name in (GENE_PRIOR, PAIR_PRIOR))
+            # For a studied gene the question is less whether it matters than in which disease.
+            fame += _BIOLOGY * (gene + pair * (2 - self._column(X, "lncrna_unlinked")))
+        return fame[:, None]
 
     def _kinds(self, X: Array) -> Array:
         lncrna, disease = (self._column(X, f"{side}_unlinked") for side in SIDES)

@@ -20,7 +20,7 @@ def annotation_vocabulary(
         return next(filter(None, (authority.lookup(name) for authority in authorities)), None)
 
     by_id, by_symbol = genes["ensembl_id"].map(approved), genes["gene"].map(approved)
-    names = by_id.fillna(by_symbol).fillna(genes["gene"]).astype(object)
+    names = by_id.astype(object).fillna(by_symbol).fillna(genes["gene"])
     lncrnas = is_lncrna(
         genes.reindex(columns=["biotype"])["biotype"].astype(object).fillna("lncRNA")
     )
@@ -40,6 +40,6 @@ def surest_names(table: pd.DataFrame, genes: pd.DataFrame | None, resolver: Reso
     ids, symbols = table["ensembl_id"], table["gene"]
     if genes is not None:
         genes = genes[genes["ensembl_id"] != ""].drop_duplicates("gene", keep=False)
-        symbols = symbols.map(genes.set_index("gene")["ensembl_id"]).fillna(symbols)
+        symbols = symbols.map(genes.set_index("gene")["ensembl_id"]).astype(object).fillna(symbols)
     known = {i for i in ids.unique() if i and any(v.lookup(i) for v in resolver.vocabularies)}
     return ids.where(ids.isin(known), symbols).astype(object)

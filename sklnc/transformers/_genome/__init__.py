@@ -7,7 +7,7 @@ from sklnc.transformers._genome._expression import (
     expression_shapes,
 )
 from sklnc.transformers._genome._fold_changes import FoldChangeFeatures, fold_changes_of
-from sklnc.transformers._genome._locus import LocusFeatures, loci_of, locus_features
+from sklnc.transformers._genome._locus import LocusFeatures, family_of, loci_of, locus_features
 
 __all__ = [
     "ExpressionFeatures",
@@ -16,6 +16,7 @@ __all__ = [
     "expression_features",
     "expression_of",
     "expression_shapes",
+    "family_of",
     "fold_changes_of",
     "loci_of",
     "locus_features",

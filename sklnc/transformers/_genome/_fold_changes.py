@@ -69,6 +69,7 @@ class FoldChanges:
         for name, sign in (("up", 1), ("down", -1)):
             features[f"times_{name}"] = np.sqrt((sign * self.own > 0).sum(axis=1))
             features[f"rarely_{name}"] = np.sqrt((sign * self.own > 0) @ rarity)
+            features[f"neighbour_times_{name}"] = np.sqrt((sign * self.neighbours > 0).sum(axis=1))
             features[f"most_{name}"] = np.sqrt((sign * self.own).max(axis=1, initial=0))
         return pd.DataFrame(features, dtype=np.float32)
 

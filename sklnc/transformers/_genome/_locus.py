@@ -23,7 +23,7 @@ _NAME_KINDS = {
 def loci_of(graph: Graph) -> pd.DataFrame:
     """Return each lncRNA's row of the annotation, with the coding gene whose start is nearest.
 
-    That adds the columns ``neighbour, distance, opposite, coding_nearby, lncrnas_nearby``.
+    That adds the columns ``neighbour, distance, opposite``, and counts of the genes around.
     """
 
     def build() -> pd.DataFrame:
@@ -44,10 +44,12 @@ def loci_of(graph: Graph) -> pd.DataFrame:
         near["lncrnas_nearby"] = _within(
             placed["at"][is_lncrna(placed["biotype"])], near["at"], 50_000
         )
+        near = near.assign(**_overlaps(near))
+        families = family_of(genes["symbol"][genes["biotype"] == "protein_coding"])
+        near["neighbour_kin"] = near["neighbour"].map(families.map(families.value_counts()))
         # A linked gene that is itself coding would be its own neighbour.
         near = near.set_index("gene")[near["neighbour"].to_numpy() != near["gene"].to_numpy()]
-        added = ["neighbour", "distance", "opposite", "coding_nearby", "lncrnas_nearby"]
-        return genes.join(near[added]).reindex(graph.lncrnas.names)
+        return genes.join(near.drop(columns=genes.columns)).reindex(graph.lncrnas.names)
 
     return graph.once("loci", build)
 
@@ -72,6 +74,8 @@ def locus_features(graph: Graph) -> pd.DataFrame:
             "divergent": opposite * (loci["distance"] < _SHARED_PROMOTER),
             "coding_nearby": np.log1p(loci["coding_nearby"]),
             "lncrnas_nearby": np.log1p(loci["lncrnas_nearby"]),
+            **{name: loci[name] for name in loci.columns if name.endswith("_overlap")},
+            "neighbour_kin": np.log(loci["neighbour_kin"]),
             # Ids are given out in order, and the plainest genes were found first.
             "id_number": loci["ensembl_id"].str.extract(r"(\d+)$")[0].astype(float).rank(pct=True),
             **kinds.add_prefix("name_").astype(float).where(symbols != "", axis=0),
@@ -81,6 +85,27 @@ def locus_features(graph: Graph) -> pd.DataFrame:
         return table.assign(locus_known=known.astype(np.float32))
 
     return graph.once("locus features", build)
+
+
+def family_of(symbols: pd.Series) -> pd.Series:
+    """Cut each symbol down to its family, such as HOX or SNHG."""
+    return symbols.fillna("").str.replace(r"(?<=..)[A-Z]?\d.*|-.*", "", regex=True)
+
+
+def _overlaps(genes: pd.DataFrame) -> dict[str, Array]:
+    """Mark the genes that begin, or end, inside a coding gene on their own strand or the other."""
+    offset = genes["at"] // _CHROMOSOME * _CHROMOSOME
+    left, right = (genes[end].fillna(0) + offset for end in ("start", "end"))
+    forward, coding = genes["strand"] != "-", genes["biotype"] == "protein_coding"
+    marks = {}
+    for end, at in (("start", genes["at"]), ("end", right.where(forward, left))):
+        plus, minus = (
+            np.searchsorted(np.sort(left[own]), at) > np.searchsorted(np.sort(right[own]), at)
+            for own in (coding & forward, coding & ~forward)
+        )
+        marks[f"{end}_sense_overlap"] = np.where(forward, plus, minus)
+        marks[f"{end}_antisense_overlap"] = np.where(forward, minus, plus)
+    return marks
 
 
 def _within(positions: pd.Series, centres: pd.Series, reach: int) -> Array:

@@ -17,6 +17,7 @@ from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, scale
 from sklnc.transformers._genome import (
     expression_features,
     expression_shapes,
+    family_of,
     fold_changes_of,
     loci_of,
     locus_features,
@@ -109,7 +110,7 @@ def _gene_prior(graph: Graph) -> Array:
         else graph.evidence.weights(graph.links.shape, _YEARLY_DECAY)
     )
     # The root keeps a few famous genes from being all that is learnt.
-    weights = np.sqrt(recent.sum(axis=1)[linked])
+    weights = np.cbrt(recent.sum(axis=1)[linked])
     coefficients = _regress(
         features[linked], features[background], weights / weights.mean(), 1, _GENE_PENALTY
     )
@@ -118,20 +119,9 @@ def _gene_prior(graph: Graph) -> Array:
 
 
 def _linked_kin(graph: Graph, linked: Array) -> Array:
-    """Return the share of linked genes among the others of a small family, such as HOXA or SNHG."""
-
-    def families() -> Array:
-        return (
-            loci_of(graph)["symbol"]
-            .fillna("")
-            .str.replace(r"(?<=..)[A-Z]?\d.*|-.*", "", regex=True)
-            .factorize()[0]
-        )
-
-    family, counted = (
-        graph.once("gene families", families),
-        np.arange(len(linked)) < graph.lncrnas.n_fitted,
-    )
+    """Return the share of linked genes among the others of a small family, such as HOX or SNHG."""
+    family = graph.once("gene families", lambda: family_of(loci_of(graph)["symbol"]).factorize()[0])
+    counted = np.arange(len(linked)) < graph.lncrnas.n_fitted
     others = np.bincount(family, counted)[family] - counted
     return (np.bincount(family, linked)[family] - linked) / (others + 2) * (others <= _MAX_FAMILY)
 
