@@ -64,6 +64,8 @@ def test_code_blocks(page, folder, request, capsys):
 )
 def test_examples(script, request, monkeypatch, capsys):
     arguments = []
+    if script.stem == "disease_embeddings":
+        pytest.importorskip("sentence_transformers")
     if NEEDS_DATA.search(script.read_text()):
         request.getfixturevalue("public")
     if script.stem == "case_studies":
