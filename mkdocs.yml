@@ -9,6 +9,7 @@ validation:
   anchors: warn
 nav:
   - First run: index.md
+  - The whole genome: genome.md
   - Your own data: your-data.md
   - Names: names.md
   - The shortlist: shortlist.md
@@ -19,6 +20,7 @@ nav:
   - Results:
       - All models: results/comparison.md
       - GraphBoost: results/graphboost.md
+      - The whole genome: results/genome.md
       - LDA-VGHB: results/vghb.md
       - VADLP: results/vadlp.md
       - Speed and scale: results/speed.md

@@ -20,7 +20,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
-from sklnc import estimators, transformers
+from sklnc import SideInfo, estimators, transformers
 from sklnc.datasets import make_dataset
 from sklnc.model_selection import PairKFold
 
@@ -234,9 +234,11 @@ def test_hidden_links_of_planted_blocks_rank_first(name):
     rows = pd.DataFrame([(f"LNC-{i}", f"rot {j}") for i, j in cells])
     labels = np.array([i % 2 == j % 2 for i, j in cells], dtype=int)
     train, test = next(PairKFold(random_state=0).split(rows, labels))
-    scores = build(name, None).fit(rows.iloc[train], labels[train]).predict_proba(rows.iloc[test])
-    # SIMCLDA's loss sees only the links, so nothing pushes the other block down.
-    assert roc_auc_score(labels[test], scores[:, 1]) > (0.7 if name == "SIMCLDAClassifier" else 0.9)
+    side_info = None
+    if name == "SIMCLDAClassifier":  # which sees the diseases only through their similarity
+        side_info = SideInfo(disease_hierarchy=[(f"rot {j}", f"kind {j % 2}") for j in range(30)])
+    model = build(name, side_info).fit(rows.iloc[train], labels[train])
+    assert roc_auc_score(labels[test], model.predict_proba(rows.iloc[test])[:, 1]) > 0.9
 
 
 @pytest.mark.parametrize("name", PAIR_ESTIMATORS)

@@ -74,7 +74,7 @@ def hostile(data):
 
 @pytest.fixture
 def no_referee(monkeypatch):
-    def everything(self, model, view):
+    def everything(self, model, view, year=None):
         return model.build(self.data) if hasattr(model, "build") else clone(model)
 
     return lambda: monkeypatch.setattr(Referee, "model_for", everything)

@@ -4,6 +4,7 @@ import io
 import sys
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -25,8 +26,10 @@ def cli() -> None:
     """Predict which lncRNAs are linked to which diseases, and how far to trust that."""
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    print("Warning:", *str(message).split(), file=sys.stderr)
+def _show_once(shown: set[str], message: Warning | str, *_: Any, **__: Any) -> None:
+    if (text := " ".join(str(message).split())) not in shown:
+        shown.add(text)
+        print("Warning:", text, file=sys.stderr)
 
 
 def main(args: Sequence[str] | None = None) -> int:
@@ -38,8 +41,8 @@ def main(args: Sequence[str] | None = None) -> int:
             # The account of the reading, and of each list, has these already.
             warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
             warnings.filterwarnings("ignore", "No candidate for")
-            warnings.filterwarnings("once", ".* does not read ")
-            warnings.showwarning = _show_warning
+            warnings.filterwarnings("always", ".* does not read ")
+            warnings.showwarning = partial(_show_once, set())
             # joblib takes the import of torch for a leak, and harmlessly replaces the worker.
             warnings.filterwarnings("ignore", "A worker stopped while some jobs")
             return cli.main(args, prog_name="sklnc", standalone_mode=False) or 0

@@ -11,6 +11,7 @@ from sklnc._utils import Array
 from sklnc.graph.linalg import reciprocal
 
 _MAX_STEPS = 50
+_ROUNDING = 1e-5
 
 
 class MonotoneLogistic:
@@ -30,7 +31,8 @@ class MonotoneLogistic:
 
     def fit(self, X: Array, y: Array, free: Array | bool = False) -> Self:
         """Take Newton steps, each a bounded least-squares problem. `free` columns have no sign."""
-        varies = np.ptp(X, axis=0) > 0
+        # Scaled up, mere rounding error would get a weight that swamps the rest on new rows.
+        varies = np.ptp(X, axis=0) > _ROUNDING * np.abs(X).max(axis=0)
         Z = X[:, varies].astype(np.float64)
         mean, scale = Z.mean(axis=0), reciprocal(Z.std(axis=0))
         Z = np.column_stack([(Z - mean) * scale, np.ones(len(Z))])

@@ -58,7 +58,7 @@ def test_rank_writes_what_python_gives_and_labels_synthetic_data(folder, capsys)
         sklnc("rank --dataset demo --top 7 --seed 3 --out out --disease", "SYNTHETIC blorquim 1")
         == 0
     )
-    data = make_dataset()
+    data = make_dataset(n_unstudied=450)
     model = make_model("graphboost", data, 3).fit(*data.pairs())
     expected = rank_candidates(model, data, disease="synthetic blorquim 1", top=7).iloc[:, :4]
     pd.testing.assert_frame_equal(
@@ -147,6 +147,7 @@ def test_the_engine_is_recorded(folder):
 )
 def test_bad_input_gets_one_line_and_leaves_earlier_output(folder, capsys, line, cause):
     assert sklnc("rank --dataset demo --model degree --lncrna SYN-LNC00001 --out out") == 0
+    assert capsys.readouterr().err.count("does not read") == 1
     before = contents(folder / "out")
     assert sklnc(line, "--out", "out") != 0
     (message,) = capsys.readouterr().err.splitlines()

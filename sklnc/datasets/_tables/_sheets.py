@@ -66,8 +66,9 @@ def _read_workbook(file: File) -> dict[str, pd.DataFrame]:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
+        has_merges = not file.content.startswith(b"mimetype", 30)  # OpenDocument's cannot be read
         grids = {
-            name: _trim(_grid(book.get_sheet_by_name(name), file))
+            name: _trim(_grid(book.get_sheet_by_name(name, load_merged_cells=has_merges), file))
             for name in book.sheet_names
             if name not in hidden
         }
