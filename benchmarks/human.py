@@ -10,7 +10,7 @@ from sklnc.datasets import Dataset, fetch_human
 from sklnc.evaluation import Recipe, Referee
 from sklnc.evaluation._backtest import _trial_of_year
 
-YEARS = [2016, 2018]
+YEARS = [2014, 2016, 2018]
 
 
 def lists_of(data: Dataset, year: int) -> pd.DataFrame:

@@ -138,7 +138,9 @@ def _genes(path: Path) -> pd.DataFrame:
 def _expression(path: Path) -> pd.DataFrame:
     table = _r_table(path)
     levels = table.select_dtypes("number").astype(float)
-    levels = levels.rename(columns=lambda tissue: " ".join(tissue.replace("_", " ").split()))
+    # R has made dots of the brackets and hyphens.
+    tissues = levels.columns.str.replace(r"[_ ]+", " ", regex=True)
+    levels.columns = tissues.str.replace(r" \.(.*)\.$", r" (\1)", regex=True).str.replace(".", "-")
     return levels.assign(gene=table["Description"].astype(object), ensembl_id="")
 
 

@@ -52,7 +52,7 @@ def read(write):
         gtf('gene_id "{}"; gene_version "2"; gene_biotype "{}"; gene_name "{}";'),
         gtf("ID=gene:x;gene_id={};biotype={};Name={}"),
         "Genes\nGene stable ID;Gene name;Gene type;Gene start (bp);Strand\n"
-        + "".join(";".join(map(str, locus)) + "\n" for locus in LOCI),
+        + "".join("{};{};{};{:,};{}\n".format(*locus) for locus in LOCI),
     ],
 )
 def test_each_lncrna_of_an_annotation_is_a_candidate(read, write, text):
@@ -85,6 +85,7 @@ def test_an_id_wins_over_a_symbol_and_what_is_no_lncrna_is_not_offered(read, wri
         "#1.2\n2\t2\nName\tDescription\tleaf\troot\n"
         "ENSG00000999901.1\tOLDNAME\t30\t1.5\nENSG00000111111.1\tWUG3\t0\t2\n",
         "gene,leaf,root\nzib1,30,1.5\nWUG3,0,2\n",
+        "leaf,root,gene\n30,1.5,ZIB1\n0,2,WUG3\n",
         "leaf\troot\nENSG00000999901\t30\t1.5\nENSG00000999903\t0\t2\n",
         "Geneid;Length;leaf;root\nZIB1;900;30;1,5\nWUG3;800;0;2\n",
     ],
@@ -102,7 +103,7 @@ def test_expression_joins_by_id_or_symbol(read, write, text):
         "ENSG00000999902.1,9,-1.5,1,0,NA\r",
         "logFC\tAveExpr\tt\tP.Value\tadj.P.Val\nZIB1\t2.5\t1\t1\t0\t0.01\nXX-2.1\t-1.5\t1\t1\t0\t1\n",
         '"logFC" "logCPM" "PValue" "FDR"\n"ZIB1" 2.5 1 0 0.01\n"XX-2.1" -1.5 1 0 0.2\n',
-        "My results\n\nGENE;Log2 Fold Change\nzib1;2,5\nXX-2.1;-1,5\n",
+        "My results\n\nGENE;Log2 Fold Change\nzib1;2,5\nXX-2.1;\u22121,5\n",
     ],
 )
 def test_results_are_read_as_saved(read, write, text):
@@ -133,6 +134,12 @@ def test_of_two_studies_the_largest_significant_change_is_kept(read, write):
 def test_wrong_results_are_refused(read, write, text, message):
     with pytest.raises(ValueError, match=message):
         read(differential_expression={"rot": write("results.csv", text)})
+
+
+def test_a_row_of_totals_is_no_gene(read, write):
+    with pytest.warns(UserWarning, match="totals"):
+        data = read(expression=write("e.csv", "gene,leaf\nZIB1,25\nWUG3,3\nTotal,28\n"))
+    assert data.side_info.expression.index.tolist() == ["ZIB1", "WUG3"]
 
 
 def test_other_wrong_tables_are_refused(read, write):
@@ -180,3 +187,8 @@ def test_the_human_set_merges_its_files_with_the_users(write, tmp_path, monkeypa
         "up 4.0-fold (borrowed from hepatocellular carcinoma, GEPIA2, TCGA-LIHC)",
         "down 8.0-fold (de.csv)",
     ]
+
+
+def test_an_adrenal_cancer_is_no_kidney_cancer(write):
+    data = read_dataset(write("a.csv", "lncrna,disease\nZIB1,adrenocortical carcinoma\n"))
+    assert data.count_links("disease", ["kidney cancer", "adrenal gland cancer"]).tolist() == [0, 1]

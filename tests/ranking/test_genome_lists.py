@@ -12,7 +12,7 @@ from sklnc.cli import main
 from sklnc.datasets import Dataset, make_dataset
 from sklnc.estimators import DegreeBaseline, GraphBoostClassifier
 from sklnc.evaluation import Referee, backtest, check_lists
-from sklnc.ranking import rank_candidates
+from sklnc.ranking import fold_change_lenders, rank_candidates
 from sklnc.transformers import FoldChangeFeatures
 
 
@@ -54,6 +54,19 @@ def test_a_subtype_borrows_fold_changes_and_a_stranger_has_none(tiny):
     table = features.fit(tiny.associations).transform(X)
     assert table["fold_is_up"].tolist() == [1, 1, 0, 0]
     assert table["fold_known"].tolist() == [1, 1, 0, 1]
+
+
+def test_a_class_borrows_from_all_its_subtypes():
+    changes = [("ZIB1", "leaf rot", 2), ("WUG2", "deep root rot", 2)]
+    edges = [("leaf rot", "rot"), ("root rot", "rot"), ("deep root rot", "root rot")]
+    data = Dataset(
+        [("ZIB1", "rot")], SideInfo(differential_expression=changes, disease_hierarchy=edges)
+    )
+    assert fold_change_lenders(data, ["rot", "root rot", "leaf rot"]) == {
+        "rot": ["deep root rot", "leaf rot"],
+        "root rot": ["deep root rot"],
+        "leaf rot": ["leaf rot"],
+    }
 
 
 def test_the_reasons_from_biology(tiny):

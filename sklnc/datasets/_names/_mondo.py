@@ -9,6 +9,8 @@ from sklnc.datasets._names._lexicon import Lexicon
 from sklnc.datasets._names._words import is_true_synonym, loose_words, words
 
 _ID = re.compile(r"(?:https?://\S*/)?mondo[:_] ?(\d{1,7})")
+# The adrenal gland is no part of the kidney.
+_MISPLACED = {("adrenal cortex carcinoma", "renal cell carcinoma")}
 _SHORT_FORM = re.compile(r" ?\([A-Za-z-]{2,6}\)$")
 
 
@@ -39,6 +41,7 @@ class Mondo(Lexicon):
             for above, steps in terms[id_]["ancestors"].items()
             if steps == 1 and above in self._labels
         ]
+        edges = [edge for edge in edges if edge not in _MISPLACED]
         names = [
             (name, label)
             for id_, label in self._labels.items()

@@ -74,6 +74,9 @@ def _read_table(file: File) -> pd.DataFrame:
     sheet, header = find_genes(file, ["chromosome", "strand", "biotype", *numeric])
     table = read_gene_names(sheet, header)
     for role in header.places.keys() & numeric:
+        # A position is whole, so a mark in it can only part the thousands.
+        cells = sheet.cells[header.places[role]]
+        sheet.cells[cells.name] = cells.str.replace(r"(?<=\d)[,.\s](?=\d{3}\b)", "", regex=True)
         numbers = numbers_in(sheet, header, table.index, [header.places[role]], strict=True)
         table[role] = numbers.iloc[:, 0]
     return table

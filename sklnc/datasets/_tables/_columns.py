@@ -16,6 +16,7 @@ from sklnc.datasets._tables._sheets import Sheet, read_sheets
 T = TypeVar("T")
 
 HEADER_ROWS = 30
+_SIGNS = str.maketrans(",\u2212", ".-")
 _HAVE_OPTIONS = "lncrna", "disease", "label"
 
 
@@ -148,7 +149,7 @@ def to_numbers(cells: Any, blank: float = np.nan) -> Array:
     """Parse cells, with NaN for what is no number. A decimal comma counts as a point."""
     cells = np.asarray(cells, dtype=object)
     codes, texts = pd.factorize(cells.ravel())
-    texts = pd.Series(texts, dtype=object).str.strip().str.casefold().str.replace(",", ".")
+    texts = pd.Series(texts, dtype=object).str.strip().str.casefold().str.translate(_SIGNS)
     texts = texts.mask(texts.isin(["true", "yes"]), "1").mask(texts.isin(["false", "no"]), "0")
     numbers = pd.to_numeric(texts, errors="coerce").astype(float).mask(texts == "", blank)
     return numbers.to_numpy()[codes].reshape(cells.shape)

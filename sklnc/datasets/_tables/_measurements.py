@@ -33,7 +33,8 @@ def read_expression(file: File, keys: Sequence[str], options: LinkOptions) -> pd
     """Read a GCT file or genes x samples, as ``gene, ensembl_id`` and a column for each sample."""
     sheet, header = find_genes(file, [])
     genes = read_gene_names(sheet, header)
-    others = {c: t for c, t in header.titles.items() if c > min(header.places.values())}
+    # An untitled column before the names only numbers the rows.
+    others = {c: t for c, t in header.titles.items() if t or c > min(header.places.values())}
     about = {c: title for c, title in others.items() if _NO_SAMPLE.fullmatch(header_key(title))}
     sheet.record("left out", "column(s) that are no sample", ((t, "") for t in about.values()))
     columns = [c for c in others if c not in about and c not in header.places.values()]
@@ -97,9 +98,12 @@ def read_gene_names(sheet: Sheet, header: Header) -> pd.DataFrame:
     genes = names["gene_name"].where(names["gene_name"] != "", names["ensembl_id"])
     nameless = ((f"row {row}", "") for row in table.index[genes == ""])
     sheet.record("left out", "row(s) without a gene", nameless)
+    is_total = genes.map(rows.is_total).astype(bool)
+    totals = ((name, f"row {row}: left out") for row, name in genes[is_total].items())
+    sheet.record("warning", "row(s) of totals, left out", totals)
     rows.warn_of_dates(genes.unique().tolist(), sheet)
     table = table.drop(columns=names.columns, errors="ignore")
-    return table.assign(gene=genes, ensembl_id=names["ensembl_id"])[genes != ""]
+    return table.assign(gene=genes, ensembl_id=names["ensembl_id"])[(genes != "") & ~is_total]
 
 
 def _header(sheet: Sheet, roles: list[str]) -> Header:

@@ -102,14 +102,15 @@ def fold_changes_of(graph: Graph) -> FoldChanges:
 
 def _lenders(graph: Graph, measured: pd.Index) -> sparse.csr_array:
     names, hierarchy = graph.diseases.names, graph.side_info.hierarchy
-    nearness = (names.to_numpy()[:, None] == measured.to_numpy()).astype(float)
+    own = (names.to_numpy()[:, None] == measured.to_numpy()).astype(float)
+    up = down = 0 * own
     if hierarchy is not None:
-        up, down = (
-            hierarchy.ancestors(names, measured, 0.5),
-            hierarchy.ancestors(measured, names, 0.5),
-        )
-        nearness += dense(up) + dense(down).T
+        up = dense(hierarchy.ancestors(names, measured, 0.5))
+        down = dense(hierarchy.ancestors(measured, names, 0.5)).T
+    nearness = own + up + down
     nearest = (nearness == nearness.max(axis=1, keepdims=True)) & (nearness >= 0.5**_MAX_STEPS)
+    # No one subtype stands for a whole class, however few steps an ontology puts between them.
+    nearest |= (down > 0) & (nearest & (down > 0)).any(axis=1, keepdims=True)
     return sparse.csr_array(nearest * reciprocal(nearest.sum(axis=1, keepdims=True)))
 
 
@@ -117,8 +118,9 @@ class FoldChangeFeatures(CrossFitTransformer):
     """How the lncRNA, and the coding gene next to it, change in the disease and in all diseases.
 
     A disease without a table in ``side_info.differential_expression`` borrows from its nearest
-    ancestors or subtypes that have one, up to four steps away. The last column is 0 for a disease
-    with nothing to borrow. Where a table has ``adjusted_p``, only changes under 0.05 count.
+    relative that has one, up to four steps away; if that is a subtype, from all its subtypes. The
+    last column is 0 for a disease with nothing to borrow. Where a table has ``adjusted_p``, only
+    changes under 0.05 count.
 
     Parameters
     ----------
