@@ -14,9 +14,9 @@ class GraphScores(CrossFitTransformer):
 
     The scores are degrees, votes of similar diseases and lncRNAs, three-step walks, EASE from each
     side, miRNA paths, counts of linked relatives in the hierarchy, regressions on the nodes'
-    features, and priors from each gene's locus, expression and fold changes.
-    Each grows with the support for a link, and those that need a missing table are
-    left out. `fit_transform` cross-fits.
+    features, and priors from each gene's locus, expression and fold changes. Each grows with the
+    support for a link, and those that need a missing table are left out.
+    `fit_transform` cross-fits.
 
     Five columns always lead. Two flag a new lncRNA and a new disease (one that no training row
     names), two flag a node without links, and ``attention`` is how much the nodes are studied.
