@@ -127,3 +127,5 @@ _DECLARED = (
 )
 
 SIDE_TABLES = {table.name: table for table in _DECLARED}
+#: Those that speak of a gene whether or not it is studied.
+GENOME_TABLES = tuple(table.name for table in _DECLARED if "gene" in table.keys)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from sklnc._side_tables import SIDE_TABLES, SideTable
+from sklnc._side_tables import GENOME_TABLES, SIDE_TABLES, SideTable
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._dates import fill_years
@@ -15,7 +15,6 @@ from sklnc.datasets._names import Resolver, surest_names
 from sklnc.graph import SideInfo, kind_of, on_cycles, sides_of
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
-_GENOME = [name for name, table in SIDE_TABLES.items() if "gene" in table.keys]
 _ROLES = {"candidates": "a node without links", "context": "kept as context, not as a candidate"}
 
 
@@ -83,7 +82,9 @@ def _by_surest_names(tables: Tables, resolver: Resolver) -> Tables:
         table = table.assign(gene=names).drop(columns="ensembl_id")
         return table.set_index("gene") if name == "expression" else table
 
-    return tables | {n: [(s, keyed(n, t)) for s, t in tables[n]] for n in _GENOME if n in tables}
+    return tables | {
+        n: [(s, keyed(n, t)) for s, t in tables[n]] for n in GENOME_TABLES if n in tables
+    }
 
 
 def _report_overlap(
@@ -95,7 +96,7 @@ def _report_overlap(
     annotated: set[str],
     log: ReadLog,
 ) -> None:
-    what, shared, of_genome = _PLURAL[side], names & nodes, table.name in _GENOME
+    what, shared, of_genome = _PLURAL[side], names & nodes, table.name in GENOME_TABLES
     is_list = table.kind == "Names"  # a list may well name only new nodes
     if of_genome and side == "disease":
         entries = ((name, "a node without links") for name in sorted(names - nodes))

@@ -10,12 +10,12 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.utils import gen_batches
 
+from sklnc._side_tables import GENOME_TABLES
 from sklnc._utils import SIDES, Array, Side, check_count, other_side, quote
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
-from sklnc.ranking._biology import BIOLOGY
 from sklnc.ranking._reasons import summarise_reasons
 
 _PANEL = 20
@@ -129,7 +129,7 @@ def query_of(candidates: pd.DataFrame) -> pd.Series:
 
 def has_genome(data: Dataset) -> bool:
     """Tell whether the data has a table that speaks of lncRNAs whether or not they are studied."""
-    return any(data.side_info.has(table) for table, _ in BIOLOGY.values())
+    return any(map(data.side_info.has, GENOME_TABLES))
 
 
 def _specificity(model: Any, data: Dataset, candidates: pd.DataFrame, unstudied: bool) -> Array:

@@ -9,19 +9,13 @@ from sklnc._utils import Array
 from sklnc.graph import Graph
 from sklnc.transformers._scores._context import Context, Scores
 from sklnc.transformers._scores._features import feature_scores
-from sklnc.transformers._scores._genome import (
-    GENE_PRIOR,
-    MEASURED,
-    PAIR_PRIOR,
-    genome_scores,
-    measured,
-)
+from sklnc.transformers._scores._genome import GENE_PRIOR, MEASURED, PAIR_PRIOR, genome_scores
 from sklnc.transformers._scores._nodes import FAME, node_scores
 from sklnc.transformers._scores._relatives import linked_relatives
 from sklnc.transformers._scores._votes import disease_votes, lncrna_votes
 from sklnc.transformers._scores._walks import ease, walks
 
-__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "PairScores", "measured"]
+__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "PairScores"]
 
 #: Each yields named scores of some pairs that grow with the support for a link, and yields none
 #: if it lacks its table.

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from sklnc._side_tables import GENOME_TABLES
 from sklnc._utils import Array
 from sklnc.graph import Graph, is_lncrna
 from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, scale
@@ -29,7 +30,6 @@ from sklnc.transformers._scores._neighbours import standard_profiles
 #: and what this disease adds to those.
 MEASURED, GENE_PRIOR, PAIR_PRIOR = "lncrna_measured", "gene_prior", "pair_prior"
 
-_TABLES = "genes", "expression", "differential_expression"
 _YEARLY_DECAY = 0.5
 _GENE_PENALTY, _PAIR_PENALTY = 200, 1
 _MAX_LINKS, _RIVALS = 4_000, 15
@@ -49,18 +49,18 @@ _MAX_FAMILY = 50
 def genome_scores(context: Context, rows: Array, cols: Array) -> Scores:
     """Score pairs by the biology of their lncRNAs, which an unstudied one has too."""
     graph = context.graph
-    if not any(map(graph.side_info.has, _TABLES)):
+    if not any(map(graph.side_info.has, GENOME_TABLES)):
         return
     genes = context.keep("gene prior", lambda: _gene_prior(graph))
     describe = context.keep("pair features", lambda: _pair_features(graph))
     slope, *weights = context.keep("pair weights", lambda: _pair_weights(graph, genes, describe))
-    yield MEASURED, measured(graph)[rows]
+    yield MEASURED, _measured(graph)[rows]
     yield GENE_PRIOR, genes[rows] * slope
     terms = (w * column for w, column in zip(weights, describe(rows, cols), strict=True))
     yield PAIR_PRIOR, sum(terms, np.zeros(len(rows)))
 
 
-def measured(graph: Graph) -> Array:
+def _measured(graph: Graph) -> Array:
     """Mark the lncRNAs of the annotation or, without one, those that were measured."""
 
     def build() -> Array:
@@ -73,7 +73,7 @@ def measured(graph: Graph) -> Array:
 
 
 def _background(graph: Graph) -> Array:
-    return np.flatnonzero(measured(graph)[: graph.lncrnas.n_fitted])
+    return np.flatnonzero(_measured(graph)[: graph.lncrnas.n_fitted])
 
 
 def _gene_features(graph: Graph) -> Array:
@@ -98,7 +98,7 @@ def _standard(values: Array, among: Array) -> Array:
 
 def _gene_prior(graph: Graph) -> Array:
     """Return each gene's log-odds of being linked, of late, against the typical gene's."""
-    background, linked = _background(graph), (graph.degrees("lncrna") > 0) & measured(graph)
+    background, linked = _background(graph), (graph.degrees("lncrna") > 0) & _measured(graph)
     if not linked.any():
         return np.zeros(len(linked))
     features = graph.once("gene features", lambda: _gene_features(graph))
@@ -115,7 +115,7 @@ def _gene_prior(graph: Graph) -> Array:
         features[linked], features[background], weights / weights.mean(), 1, _GENE_PENALTY
     )
     prior = features @ coefficients
-    return np.where(measured(graph), prior, np.median(prior[linked]))
+    return np.where(_measured(graph), prior, np.median(prior[linked]))
 
 
 def _linked_kin(graph: Graph, linked: Array) -> Array:
@@ -168,7 +168,7 @@ def _pair_weights(
 ) -> Array:
     """Weigh the gene's prior, and then each feature of a pair."""
     links, random = graph.links.tocoo(), np.random.default_rng(0)
-    kept = random.permutation(np.flatnonzero(measured(graph)[links.row]))[:_MAX_LINKS]
+    kept = random.permutation(np.flatnonzero(_measured(graph)[links.row]))[:_MAX_LINKS]
     rows, cols = links.row[kept], links.col[kept]
     if not len(rows):
         return np.zeros(1 + len(describe(np.zeros(1, dtype=int), np.zeros(1, dtype=int))))
