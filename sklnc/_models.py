@@ -1,5 +1,8 @@
 """The command line's name for each estimator. It imports nothing, to keep `--help` quick."""
 
+#: What every evaluation sets the models against.
+BASELINES = "degree", "hierarchy"
+
 MODELS = {
     "graphboost": "GraphBoostClassifier",
     "vghb": "VGHBClassifier",

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 from sklearn.metrics import precision_recall_curve, roc_curve
 
 from sklnc._utils import Array, check_choice, other_side
@@ -29,7 +30,8 @@ __all__ = [
 _COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
 _BASELINES = {"degree": "#555555", "hierarchy": "#AAAAAA"}
 _GRID = np.linspace(0, 1, 201)
-_MAX_DRAWN, _MAX_BRIDGES = 20, 6
+MAX_DRAWN, _MAX_BRIDGES = 20, 6
+_SMALL = 9
 
 
 def plot_roc(evaluation: Evaluation, cv: str | None = None, *, ax: Axes | None = None) -> Axes:
@@ -85,11 +87,16 @@ def plot_recall_at_k(
     ax, table = _axes(ax), _of_split(evaluation.per_disease, evaluation, cv)
     longest = table["n_pairs"].max()
     lengths = [k for i, k in enumerate(RECALL_LENGTHS) if i < 2 or RECALL_LENGTHS[i - 1] < longest]
-    for name, style in _styles(evaluation):
+    for name, label, style in _styles(evaluation):
         own = table[table["model"] == name].groupby("fold")[[f"recall_at_{k}" for k in lengths]]
         if len(own):
             ax.plot(
-                lengths, own.mean().mean(), marker="o", markersize=3, label=_literal(name), **style
+                lengths,
+                own.mean().mean(),
+                marker="o",
+                markersize=3,
+                label=_label(label, 45),
+                **style,
             )
     ax.set(xlabel="List length k", ylabel="Recall in each disease's top k", ylim=(0, 1.02))
     _legend(ax)
@@ -102,13 +109,17 @@ def plot_fold_spread(
     """Draw each fold's `metric`, a column of `Evaluation.scores`, and the mean. See `plot_roc`."""
     ax, table = _axes(ax), _of_split(evaluation.scores, evaluation, cv)
     check_choice("metric", metric, table.select_dtypes("number"))
-    for place, (name, style) in enumerate(_styles(evaluation)):
+    for place, (name, _, style) in enumerate(_styles(evaluation)):
         values = table.loc[table["model"] == name, metric].dropna()
         ax.scatter(values, np.full(len(values), place), color=style["color"], alpha=0.6, s=18)
         ax.scatter(values.mean(), place, color="black", marker="|", s=250)
-    ax.set_yticks(range(len(evaluation.outcomes)), map(_literal, evaluation.outcomes))
+    ax.set_yticks(
+        range(len(evaluation.outcomes)),
+        [_label(label, 18) for _, label, _ in _styles(evaluation)],
+        size=_SMALL,
+    )
     ax.set(
-        xlabel=f"{metric.upper()} in each fold, and the mean",
+        xlabel=f"{metric.upper()}: each fold, and the mean",
         ylim=(len(evaluation.outcomes) - 0.5, -0.5),
     )
     return ax
@@ -126,25 +137,25 @@ def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
     """
     ax, hits = _axes(ax), check.lists[["model_hits", "popularity_hits"]].sum()
     bars = ax.barh(
-        ["This model", f"{check.baseline.capitalize()} alone"],
+        ["This model", check.baseline.capitalize()],
         hits,
         color=[_COLOURS[0], _BASELINES["hierarchy"]],
     )
     ax.bar_label(bars, fmt="%.0f", padding=3)
-    ax.margins(x=0.1)
+    ax.margins(x=0.15)
     ax.invert_yaxis()
     found = "Held-out links" if check.year is None else f"Links first reported after {check.year}"
-    ax.set_xlabel(f"{found} in {len(check.lists):,} top-{check.top} lists")
+    ax.set_xlabel(f"{found}\nin {len(check.lists):,} top-{check.top} lists")
     return ax
 
 
 def plot_candidate_network(
     candidates: pd.DataFrame, data: Dataset, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw the first twenty candidates of one list around their query, clockwise from the top.
+    """Draw the first twenty candidates of one list on the right, and their query on the left.
 
-    Between them lie the known nodes that connect most candidates to the query: similar diseases
-    for a disease, similar lncRNAs for an lncRNA.
+    Under the query hang the known nodes that connect most candidates to it: similar diseases for a
+    disease, similar lncRNAs for an lncRNA.
 
     Parameters
     ----------
@@ -157,41 +168,33 @@ def plot_candidate_network(
     side = next(iter(candidates["ranked_for"]), None)
     if side is None or candidates["ranked_for"].nunique() > 1 or candidates[side].nunique() > 1:
         raise ValueError("Give the candidates of exactly one disease or lncRNA.")
-    ax, drawn = _axes(ax), candidates.head(_MAX_DRAWN)
-    # A place in the plane is a complex number.
-    places = pd.Series(1j * np.exp(-2j * np.pi * np.arange(len(drawn)) / len(drawn)), drawn.index)
+    ax, drawn = _axes(ax), candidates.head(MAX_DRAWN)
+    heights = pd.Series((np.arange(len(drawn)) + 0.5) / len(drawn), drawn.index)
     reasons = find_reasons(drawn, data)
     reasons = reasons[reasons["kind"] == f"similar_{side}s"]
-    bridges = reasons["name"].value_counts().head(_MAX_BRIDGES).index
-    pull = {name: places[reasons.index[reasons["name"] == name]].sum() for name in bridges}
-    bridges = sorted(bridges, key=lambda name: np.angle(pull[name]) % (2 * np.pi))
+    common = reasons["name"].value_counts().head(_MAX_BRIDGES).index
+    ends = {name: heights[reasons.index[reasons["name"] == name]] for name in common}
+    bridges = sorted(ends, key=lambda name: ends[name].mean())
 
-    def line(start: complex, end: complex, label: str, **style: Any) -> None:
-        ax.plot([start.real, end.real], [start.imag, end.imag], label=label, zorder=1, **style)
-
-    def node(place: complex, name: str, colour: str, **style: Any) -> None:
+    def node(x: float, y: float, name: str, colour: str, **style: Any) -> None:
         box = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": "none"}
-        ax.text(
-            place.real, place.imag, _label(name, 16), ha="center", va="center", bbox=box, **style
-        )
+        ax.text(x, y, _label(name, 18), va="center", size=_SMALL, bbox=box, **style)
 
-    for (_, row), place in zip(drawn.iterrows(), places, strict=True):
-        line(0j, place, "candidate", color=_COLOURS[0], linestyle=":", linewidth=0.8, alpha=0.6)
-        ax.scatter(place.real, place.imag, s=40, color=_COLOURS[0], zorder=2)
-        align = "center" if abs(place.real) < 0.1 else "left" if place.real > 0 else "right"
-        text = _label(f"{row['rank']}. {row[other_side(side)]}", 18)
-        reach = 1.12 if align == "center" else 1.06
-        ax.text(reach * place.real, reach * place.imag, text, ha=align, va="center", fontsize=8)
-    for number, name in enumerate(bridges):
-        place = 0.58 * np.exp(2j * np.pi * (number + 0.5) / len(bridges) + 0.3j)
-        line(0j, place, "similar", color=_COLOURS[4], linewidth=1.5)
-        for end in places[reasons.index[reasons["name"] == name]]:
-            line(place, end, "known link", color="#999999", linewidth=0.6)
-        node(place, name, "#FBE9C6", fontsize=7)
-    node(0j, drawn[side].iloc[0], _COLOURS[0], color="white", fontsize=9, fontweight="bold")
-    ax.set(xlim=(-1.65, 1.65), ylim=(-1.42, 1.25), aspect="equal")
+    node(0, 0.03, drawn[side].iloc[0], _COLOURS[0], color="white", weight="bold")
+    for number, (name, colour) in enumerate(zip(bridges, _COLOURS, strict=False)):
+        y = 0.12 + 0.88 * (number + 0.5) / len(bridges)
+        ax.plot([0.01, 0.01, 0.1], [0.03, y, y], color=_COLOURS[4], label="similar")
+        for end in ends[name]:
+            ax.plot([0.1, 0.42, 0.64], [y, y, end], color=colour, linewidth=0.8)
+        node(0.06, y, name, "#FBE9C6")
+    ax.plot([], [], color="#555555", linewidth=0.8, label="known link")
+    ax.scatter(np.full(len(drawn), 0.64), heights, s=14, color="#1C2630", zorder=3)
+    for rank, name, y in zip(drawn["rank"], drawn[other_side(side)], heights, strict=True):
+        text = f"{rank}. {name}"
+        ax.text(0.66, y, _literal(text[:17] + "\u2026" * bool(text[17:])), va="center", size=_SMALL)
+    ax.set(xlim=(-0.02, 1), ylim=(1, -0.02))
     ax.set_axis_off()
-    _legend(ax, loc="lower center", ncols=3)
+    _legend(ax, below=0, ncols=2)
     return ax
 
 
@@ -213,17 +216,29 @@ def _label(name: str, width: int) -> str:
     return _literal(textwrap.fill(name, width, max_lines=3, placeholder="\u2026"))
 
 
-def _legend(ax: Axes, **options: Any) -> None:
+def _legend(ax: Axes, below: float = 32, ncols: int = 1) -> None:
+    """Put the legend so many points under the axes, where no curve can run through it."""
     lines = {str(line.get_label()): line for line in ax.lines}
     labels = [label for label in lines if not label.startswith("_child")]
-    ax.legend([lines[label] for label in labels], labels, frameon=False, fontsize=8, **options)
+    ax.legend(
+        [lines[label] for label in labels],
+        labels,
+        loc="upper left",
+        bbox_to_anchor=(0, 0),
+        bbox_transform=ax.transAxes + ScaledTranslation(0, -below / 72, ax.figure.dpi_scale_trans),
+        borderaxespad=0,
+        frameon=False,
+        fontsize=_SMALL,
+        ncols=ncols,
+    )
 
 
-def _styles(evaluation: Evaluation) -> Iterator[tuple[str, dict[str, Any]]]:
+def _styles(evaluation: Evaluation) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """Yield each model's name, its label and its line."""
     styles = cycle((colour, dash) for dash in ("-", "-.", ":") for colour in _COLOURS)
     for name in evaluation.outcomes:
         colour, dash = (_BASELINES[name], "--") if name in _BASELINES else next(styles)
-        yield name, {"color": colour, "linestyle": dash}
+        yield name, evaluation.label(name), {"color": colour, "linestyle": dash}
 
 
 def _of_split(table: pd.DataFrame, evaluation: Evaluation, cv: str | None) -> pd.DataFrame:
@@ -237,19 +252,19 @@ def _mean_curves(
     ax: Axes | None,
     curve: Callable[[Array, Array], Array],
     metric: str,
-    label: str,
+    short: str,
 ) -> Axes:
     ax = _axes(ax)
     curves: dict[str, list[Array]] = {name: [] for name in evaluation.outcomes}
     means = _of_split(evaluation.scores, evaluation, cv).groupby("model")[metric].mean()
     for name, fold, scores in evaluation.scored(cv or evaluation.splits[0]):
         curves[name].append(curve(evaluation.folds.y[fold.test], scores))
-    for name, style in _styles(evaluation):
+    for name, label, style in _styles(evaluation):
         if curves[name]:
             ax.plot(
                 _GRID,
                 np.mean(curves[name], axis=0),
-                label=f"{_literal(name)} ({label} {means[name]:.3f})",
+                label=f"{_label(label, 32)} ({short} {means[name]:.3f})",
                 **style,
             )
     ax.set(xlim=(0, 1), ylim=(0, 1.02))

@@ -11,13 +11,14 @@ import click
 
 import sklnc
 from sklnc.cli._evaluate import audit, evaluate
+from sklnc.cli._explain import explain
 from sklnc.cli._rank import rank
 
 __all__ = ["main"]
 
 
 @click.group(
-    commands=[rank, evaluate, audit],
+    commands=[rank, explain, evaluate, audit],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try it: sklnc rank --dataset demo --disease "synthetic blorquim 1"',
 )

@@ -16,8 +16,12 @@ _UNLISTED_SECONDS = 2
 
 def result_files(command: str, options: Mapping[str, Any]) -> list[str]:
     """Name the files that a command may write."""
-    names = ["candidates.csv", "unstudied.csv"]
-    if command != "rank":
+    if command == "explain":
+        return ["known.csv", "facts.csv", "factors.csv", "reading.csv", RECORD]
+    if command == "rank":
+        names = ["candidates.csv", "unstudied.csv", "candidates.xlsx", "methods.txt"]
+        names += ["among.csv"] * bool(options.get("among"))
+    else:
         tables = "audit" if command == "audit" else "summary", "comparison"
         names = ["scores.csv", *(f"{table}.{suffix}" for table in tables for suffix in _TABLES)]
         names += ["folds.csv", "predictions.csv"] * bool(options.get("export"))
@@ -43,10 +47,10 @@ class Folder:
                 f"Cannot write to {path}: {error.strerror}. Choose another --out."
             ) from None
 
-    def write(self, files: Mapping[str, str], record: dict[str, Any]) -> None:
+    def write(self, files: Mapping[str, str | bytes], record: dict[str, Any]) -> None:
         """Write `files` and their record. The earlier results go only once all are on disk."""
         earlier = self._check([*files, RECORD])
-        contents = {name: text.encode() for name, text in files.items()}
+        contents = {n: c.encode() if isinstance(c, str) else c for n, c in files.items()}
         # An earlier result that this run has read is still needed, and still sklnc's.
         kept = {n: digest for n, digest in earlier.items() if self._is_input(n)}
         listed = kept | {name: _digest(content) for name, content in contents.items()}

@@ -139,6 +139,7 @@ def load_data(options: dict[str, Any], demo_unstudied: int = 0) -> Dataset:
             name: options[name]
             for name in ("species", "encoding")
             if options[name] not in (None, "human")
+            and not (name == "encoding" and options.get("among"))
         }
     is_human = options["dataset"] == "human"
     if bool(options["dataset"]) == bool(options["associations"]) and not is_human:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import platform
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from sklnc.datasets import Dataset
+
+MAX_SHOWN = 100
 
 
 class Run:
@@ -53,7 +55,7 @@ class Run:
             yield advance
         self.seconds[name] = round(time.perf_counter() - start, 3)
 
-    def write(self, data: Dataset, files: dict[str, str], **facts: Any) -> str:
+    def write(self, data: Dataset, files: Mapping[str, str | bytes], **facts: Any) -> str:
         """Write `files` and `run.json`. Earlier output is replaced only once all are on disk.
 
         Returns a line that says what was written. Call it before printing, which can fail.
@@ -80,7 +82,7 @@ class Run:
             "seconds": self.seconds,
         }
         if data.log.summary:
-            files = files | {"reading.csv": to_csv(data.log.to_frame())}
+            files = {**files, "reading.csv": to_csv(data.log.to_frame())}
         self.folder.write(files, record)
         return f"Wrote {', '.join([*files, RECORD])} to {self.folder.path}"
 
@@ -108,8 +110,8 @@ def show_data(data: Dataset) -> None:
     )
 
 
-def show_table(table: pd.DataFrame, title: str = "") -> None:
-    """Print a rounded table. Its cells are plain text, never markup."""
+def show_table(table: pd.DataFrame, title: str = "", limit: int | None = None) -> None:
+    """Print a rounded table, or its first rows. Its cells are plain text, never markup."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -117,6 +119,8 @@ def show_table(table: pd.DataFrame, title: str = "") -> None:
 
     from sklnc.report import format_table
 
+    if limit and len(table) > limit:
+        title, table = f"{title} (the first {limit} of {len(table):,})".strip(), table.head(limit)
     texts, shown = (
         format_table(table),
         Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True),

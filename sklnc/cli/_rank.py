@@ -6,17 +6,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._options import FILE, MODEL_HELP, load_data, name_model, shared_options
-from sklnc.cli._output import Run, labelled_csv, show_data, show_table
+from sklnc.cli._options import FILE, shared_options
+from sklnc.cli._output import MAX_SHOWN, Run, labelled_csv, show_data, show_table
+from sklnc.cli._question import Question, question_options
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sklnc.datasets import GeneList
     from sklnc.report import ListNote
 
-_MAX_SHOWN = 100
-_DEMO_UNSTUDIED = 450
 _COLUMNS = "rank", "score", "popularity_rank", "specificity", "check", "fold_change"
+# Among fewer genes than so many lists' worth, any ranking finds much the same links.
+_LISTS_TO_CHECK = 5
 
 
 @click.command(epilog='Example: sklnc rank --associations links.xlsx --disease "lung cancer"')
@@ -36,7 +38,7 @@ _COLUMNS = "rank", "score", "popularity_rank", "specificity", "check", "fold_cha
     help="The length of each list.",
 )
 @click.option("--unstudied", is_flag=True, help="List only lncRNAs with no link to any disease.")
-@click.option("--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP)
+@question_options
 @click.option(
     "--check", type=FILE, multiple=True, help="Another database, to confirm candidates. Repeatable."
 )
@@ -45,23 +47,24 @@ def rank(**options: Any) -> None:
     """List new candidates, with their reasons.
 
     Without --disease or --lncrna, every disease gets a list. Known links are never offered.
-    Writes candidates.csv, report.html and run.json. Where lncRNAs have data but no link, their
-    lists stand beside the main ones, in unstudied.csv.
+    Writes candidates.csv, candidates.xlsx, report.html, methods.txt and run.json. Where lncRNAs
+    have data but no link, their lists stand beside the main ones, in unstudied.csv. With --among,
+    among.csv has every row of that file, with its rank or the reason why it has none.
     """
-    run, top, seed = Run(), options["top"], options["seed"]
-    if options["unstudied"] and options["lncrna"]:
-        raise click.UsageError("--unstudied lists lncRNAs for a disease, so it takes no --lncrna.")
+    run, top = Run(), options["top"]
+    for flag in ("unstudied", "among"):
+        if options[flag] and options["lncrna"]:
+            raise click.UsageError(
+                f"--{flag} lists lncRNAs for a disease, so it takes no --lncrna."
+            )
     with run.step("Reading"):
-        data = load_data(options, _DEMO_UNSTUDIED)
+        question = Question.read(options, options["disease"])
         from sklnc import datasets, evaluation, ranking, report
         from sklnc._utils import SIDES
 
+        data, genes = question.data, question.genes
         queries = {side: data.find(side, options[side]) for side in SIDES}
-        recipe = name_model(options["model"], options)
-        referee = evaluation.Referee(data, options["trust_tables"])
-        model = recipe.build(usable := referee.view())
-        if referee.note:
-            data.log.note("side tables", referee.note, len(data.associations) + 1)
+        usable, leak_note = question.screen()
         others = None
         if options["check"]:
             others = datasets.read_reports(
@@ -74,70 +77,109 @@ def rank(**options: Any) -> None:
         kinds[True] = ["disease"]
     with run.step("Checking on hidden links"):
         asked = {(side, kind): queries[side] for kind, own in kinds.items() for side in own}
-        checks = evaluation.check_each(recipe, usable, asked, top, trust_tables=True)  # screened
+        pool = set(genes.genes["gene"][genes.genes["passes"]]) if genes else set()
+        checks = evaluation.check_each(
+            question.recipe,
+            usable,
+            asked,
+            top,
+            trust_tables=True,  # screened
+            among=pool if len(pool) >= _LISTS_TO_CHECK * top else None,
+        )
     with run.step("Fitting"):
-        model.fit(*data.training_pairs(seed))
+        model = question.fit(usable)
     tables, notes = {}, []
     with run.step("Ranking") as progress:
         for kind, own in kinds.items():
             typed = {side: options[side] for side in own}
             table = ranking.rank_candidates(
-                model, data, top=top, unstudied=kind, progress=progress, **typed
+                model,
+                data,
+                top=top,
+                unstudied=kind,
+                among=question.among,
+                progress=progress,
+                **typed,
             )
             if others is not None:
                 table = ranking.confirm_candidates(table, data, others)
             tables[kind] = table
             notes += report.describe_lists(
-                table, data, queries=typed, checks=checks, reports=others, unstudied=kind
+                table,
+                data,
+                queries=typed,
+                checks=checks,
+                reports=others,
+                unstudied=kind,
+                among=genes,
             )
+        every_row = ranking.rank_among(model, genes) if genes else None
     candidates, *beside = tables.values()
-    with run.step("Drawing the report"):
-        page = report.rank_page(
-            candidates,
+    unstudied = next(iter(beside), None)
+    with run.step("Writing the report"):
+        methods = report.write_methods(
+            model,
             data,
-            model=options["model"],
+            queries=[*queries["disease"], *queries["lncrna"]],
+            among=genes,
             checks=checks,
-            notes=notes,
-            unstudied=next(iter(beside), None),
+            leak_note=leak_note,
         )
+        shared: dict[str, Any] = {
+            "checks": checks,
+            "notes": notes,
+            "unstudied": unstudied,
+            "methods": methods,
+        }
+        lists = {"candidates.csv": candidates, "unstudied.csv": unstudied, "among.csv": every_row}
+        files: dict[str, str | bytes] = {
+            **{
+                name: labelled_csv(table, data)
+                for name, table in lists.items()
+                if table is not None
+            },
+            "candidates.xlsx": report.rank_workbook(candidates, data, among=every_row, **shared),
+            "report.html": report.rank_page(
+                candidates, data, model=options["model"], among=genes, **shared
+            ),
+            "methods.txt": methods,
+        }
     sentences = [report.describe_check(check) for check in checks]
-    files = {
-        name: labelled_csv(table, data)
-        for name, table in zip(("candidates.csv", "unstudied.csv"), tables.values(), strict=False)
-    }
     written = run.write(
         data,
-        files | {"report.html": page},
+        files,
         models={options["model"]: evaluation.describe_model(model)},
-        leak_note=referee.note,
+        leak_note=leak_note,
         list_checks=sentences,
         lists=[vars(note) for note in notes],
     )
 
     show_data(data)
     if any(queries.values()):
-        _show_lists(tables, notes)
+        _show_lists(tables, notes, genes)
     else:
-        part = f" (the first {_MAX_SHOWN} of {len(candidates):,})" * (len(candidates) > _MAX_SHOWN)
-        shown = candidates.filter(["disease", "lncrna", *_COLUMNS]).head(_MAX_SHOWN)
-        show_table(shown, f"New candidates{part}")
+        show_table(candidates.filter(["disease", "lncrna", *_COLUMNS]), "New candidates", MAX_SHOWN)
         click.echo("\n".join([*sentences, "report.html says how far to trust each list."]))
     click.echo(f"A score orders candidates; it does not say how likely a link is.\n{written}")
 
 
-def _show_lists(tables: dict[bool, pd.DataFrame], notes: list[ListNote]) -> None:
+def _show_lists(
+    tables: dict[bool, pd.DataFrame], notes: list[ListNote], genes: GeneList | None
+) -> None:
     for note in notes:
         candidates = tables[note.unstudied].drop(columns=["popularity_rank"] * note.unstudied)
         rows = candidates[
             (candidates["ranked_for"] == note.side) & (candidates[note.side] == note.name)
         ]
-        part = f" (the first {_MAX_SHOWN} of {len(rows):,})" * (len(rows) > _MAX_SHOWN)
         title = "Unstudied lncRNAs" if note.unstudied else "New candidates"
-        click.secho(f"\n{title} for {note.name}{part}", bold=True)
+        click.secho(f"\n{title} for {note.name}{', among your genes' * bool(genes)}", bold=True)
         if not (note.unstudied and False in tables):  # the main list has said it
             click.echo(note.reading)
-        if len(rows):
-            offers = "lncrna" if note.side == "disease" else "disease"
-            show_table(rows.filter([offers, *_COLUMNS]).head(_MAX_SHOWN))
-        click.echo("\n".join(filter(None, [note.trust, note.confirmation])))
+        shown = rows.filter(["lncrna" if note.side == "disease" else "disease", *_COLUMNS])
+        if genes and "log2_fold_change" in genes.genes:
+            own = genes.candidates.rename(columns={"log2_fold_change": "log2FC"})
+            shown = shown.drop(columns="fold_change", errors="ignore").join(own, on="lncrna")
+        if len(shown):
+            show_table(shown, limit=MAX_SHOWN)
+        click.echo("\n".join(filter(None, [note.among, note.trust, note.confirmation])))
     click.echo()

@@ -22,11 +22,10 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
 
     data, summary, is_audit = result.data, result.summary(), run.command == "audit"
     scored = summary.loc[summary["folds_scored"] > 0, "model"].tolist()
-    reference = next((name for name in asked if name in scored), None)
-    if reference is None:
+    if not (tested := [name for name in asked if name in scored]):
         raise ValueError(f"{asked[0]} failed: {result.failures[asked[0]]}")
     with run.step("Drawing the report"):
-        comparison = evaluation.compare(result, reference=reference)
+        comparison = evaluation.compare(result, reference=tested)
         files = {"scores.csv": labelled_csv(result.scores, data)}
         tables = {"audit" if is_audit else "summary": summary, "comparison": comparison}
         formats = {"csv": report.to_csv, "md": report.to_markdown, "tex": report.to_latex}
@@ -36,13 +35,16 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
         if run.options.get("export"):
             files["folds.csv"] = labelled_csv(result.folds.to_frame(), data)
             files["predictions.csv"] = labelled_csv(result.predictions(), data)
-        page = report.evaluation_page(result, comparison=comparison, is_audit=is_audit)
-    written = run.write(data, files | {"report.html": page}, **result.record())
+        page = report.evaluation_page(result, comparison=comparison)
+        answers = report.describe_best(result)
+    written = run.write(data, files | {"report.html": page}, answers=answers, **result.record())
 
     show_data(data)
-    _show_summary(summary, evaluation.SPLITS)
+    _show_summary(summary.assign(model=summary["model"].map(result.label)), evaluation.SPLITS)
     if is_audit:
         click.echo("'all labels' has the test labels in its features: it shows the leak's size.")
+    for cv, answer in answers.items():
+        click.echo(f"{cv}: {answer}")
     for name, error in result.failures.items():
         click.echo(f"Warning: {name} failed: {error}", err=True)
     click.echo(written)

@@ -2,19 +2,27 @@
 
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._fetch import fetch_fu2018, fetch_lncrnadisease, fetch_mndr
+from sklnc.datasets._gene_list import STATUSES, GeneList, read_gene_list
+from sklnc.datasets._genes import gene_records
 from sklnc.datasets._human import fetch_human
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._read import read_dataset, read_reports
+from sklnc.datasets._sources import list_sources
 from sklnc.datasets._synthetic import make_dataset
 
 __all__ = [
+    "STATUSES",
     "Dataset",
+    "GeneList",
     "ReadLog",
     "fetch_fu2018",
     "fetch_human",
     "fetch_lncrnadisease",
     "fetch_mndr",
+    "gene_records",
+    "list_sources",
     "make_dataset",
     "read_dataset",
+    "read_gene_list",
     "read_reports",
 ]

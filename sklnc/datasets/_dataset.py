@@ -35,7 +35,8 @@ class Dataset:
         What does not depend on the labels.
     evidence : DataFrame or None
         One row a report, with the columns ``lncrna, disease, source, pmid, year``. From files it
-        also has ``year_estimated``, for a year that comes from the size of the PubMed id.
+        also has ``year_estimated``, for a year that comes from the size of the PubMed id, and the
+        names as the file has them, in ``lncrna_reported_as`` and ``disease_reported_as``.
     mirna_evidence : DataFrame or None
         The papers behind ``side_info.mirna_disease``, as ``mirna, disease, pmid``.
     name, DESCR : str
@@ -134,7 +135,7 @@ class Dataset:
     @cached_property
     def reclassified(self) -> pd.Index:
         """The `unstudied` genes that HGNC now lists as coding, a pseudogene or a small RNA."""
-        return self.unstudied[list(map(self._resolver("lncrna").is_other_locus, self.unstudied))]
+        return self.unstudied[list(map(self.resolver("lncrna").is_other_locus, self.unstudied))]
 
     @property
     def n_pairs(self) -> int:
@@ -179,19 +180,23 @@ class Dataset:
             associations=renamed(self.associations),
             side_info=self.side_info.renamed("lncrna", names),
             evidence=None if self.evidence is None else renamed(self.evidence),
-            resolvers={"disease": self._resolver("disease")},
+            resolvers={"disease": self.resolver("disease")},
         )
 
     def nodes(self, side: Side) -> pd.Index:
         """Return `lncrnas` or `diseases`."""
         return self.lncrnas if side == "lncrna" else self.diseases
 
+    def resolver(self, side: Side) -> Resolver:
+        """Return what reads the names of one side."""
+        return self.resolvers.get(side) or Resolver(side)
+
     def match(self, side: Side, names: Iterable[str]) -> dict[str, str]:
         """Map each name that this data knows, in any spelling, alias or id, to its node."""
         known = [*self.nodes(side), *self.side_info.names(side)]
         if side == "disease" and self.side_info.hierarchy:
             known += self.side_info.hierarchy.terms.tolist()
-        return self._resolver(side).match(names, known)
+        return self.resolver(side).match(names, known)
 
     def find(self, side: Side, names: str | Iterable[str]) -> list[str]:
         """Return the distinct names that some queries are read as. See `read_queries`."""
@@ -209,7 +214,7 @@ class Dataset:
             If a query has no meaning, or several. The message suggests near names.
         """
         names = [names] if isinstance(names, str) else [str(name) for name in names]
-        resolver = self._resolver(side)
+        resolver = self.resolver(side)
         found = resolver.match(names, self.nodes(side))
         for name in (name for name in names if name not in found):
             by_links = self.associations[side].value_counts(sort=False).sort_index()
@@ -221,7 +226,7 @@ class Dataset:
 
     def identifier(self, side: Side, name: str) -> str | None:
         """Return the id of a name in the built-in vocabulary, if it has one."""
-        return self._resolver(side).identifier(name)
+        return self.resolver(side).identifier(name)
 
     def covers(
         self, side: Side, names: Sequence[str], queries: Sequence[str], *, broader: bool = True
@@ -235,7 +240,7 @@ class Dataset:
         """
         rows, columns = (pd.Index(axis, dtype=object) for axis in (names, queries))
         shape = len(rows), len(columns)
-        cells = np.array(list(self._resolver(side).covers(names, queries, broader)), dtype=int)
+        cells = np.array(list(self.resolver(side).covers(names, queries, broader)), dtype=int)
         marks = binary_matrix(np.arange(len(rows)), columns.get_indexer(rows), shape)
         marks += binary_matrix(cells.ravel()[::2], cells.ravel()[1::2], shape)
         if side == "disease" and self.side_info.hierarchy:
@@ -271,14 +276,11 @@ class Dataset:
         covered = self.covers(side, names.tolist(), queries, broader=broader).T.tocsr()
         return covered @ binary_matrix(rows, cols, (len(names), len(partners))), partners.tolist()
 
-    def _resolver(self, side: Side) -> Resolver:
-        return self.resolvers.get(side) or Resolver(side)
-
     def _unknown(self, side: Side, name: str) -> ValueError:
         folded = {node.casefold(): node for node in self.nodes(side)}
         near = difflib.get_close_matches(name.casefold(), folded, n=3)
         near = near or [node for node in folded if name.casefold() in node][:3]
-        hints = dict.fromkeys([*(folded[n] for n in near), *self._resolver(side).suggestions(name)])
+        hints = dict.fromkeys([*(folded[n] for n in near), *self.resolver(side).suggestions(name)])
         hint = f"Did you mean {quote(hints)}?" if hints else f"It has {quote(folded.values())}."
         if side == "disease" and re.fullmatch(r"(?i)(?!mondo)[a-z]+[:_]\w+|[cd]\d{6,9}", name):
             hint = "An id that is not MONDO's needs its ontology, as --disease-hierarchy."

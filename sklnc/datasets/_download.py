@@ -12,12 +12,17 @@ BASE_URL = "https://raw.githubusercontent.com/"
 _RETRIES = 2
 
 
+def read_listing(name: str) -> list[dict[str, str]]:
+    """Read one of the package's tables about the public files."""
+    listing = resources.files("sklnc.datasets").joinpath(name).read_text("utf-8")
+    return list(csv.DictReader(listing.splitlines(), delimiter="\t"))
+
+
 def fetch_files(dataset: str, data_home: FilePath | None) -> dict[str, Path]:
     """Return the local path of each file of a data set, by its role."""
-    listing = resources.files("sklnc.datasets").joinpath("sources.tsv").read_text("utf-8")
     return {
         row["role"]: fetch_file(row["path"], row["sha256"], data_home)
-        for row in csv.DictReader(listing.splitlines(), delimiter="\t")
+        for row in read_listing("sources.tsv")
         if row["dataset"] == dataset
     }
 

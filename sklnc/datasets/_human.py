@@ -111,6 +111,8 @@ def fetch_human(
     for name in ("lncrna_mirna", "mirna_disease"):
         table = read_mirna_links(public[name], SIDE_TABLES[name].keys, LinkOptions())
         tables[name] = [(public[name].name, table)]
+    if files.get("genes"):  # which stands in for the public annotation, also among the sources
+        del log.checksums[str(paths["genes"])]
     log.settle()
     log.decide("human", "the literature ends in 2020; search for newer papers on a candidate")
     data = read_onto(BuiltIn(log, reports, tables, [paths["hgnc"]]), **given.arguments)

@@ -21,10 +21,13 @@ class ReadLog:
         One sentence for each table and each kind of event.
     checksums : dict
         The SHA-256 of each file read, by path.
+    roles : dict
+        What each file was read as, such as "associations" or "expression", by path.
     """
 
     summary: list[str] = field(default_factory=list)
     checksums: dict[str, str] = field(default_factory=dict)
+    roles: dict[str, str] = field(default_factory=dict)
     _events: list[tuple[str, str, str, str]] = field(default_factory=list, repr=False)
     _decisions: list[str] = field(default_factory=list, repr=False)
     _losses: list[tuple[int, str]] = field(default_factory=list, repr=False)

@@ -38,7 +38,9 @@ def merge_tables(
         # A genome of ids would drown the merges that a reader may want to check.
         routine = {name for name in spellings if name.startswith("ENS")} - set(reports[side])
         notable = {name: shown for name, shown in spellings.items() if name not in routine}
-        reports = reports.assign(**{side: reports[side].map(spellings)})
+        reports = reports.assign(
+            **{side: reports[side].map(spellings), f"{side}_reported_as": reports[side]}
+        )
         nodes = set(reports[side].unique())
         check_limit("The input", len(nodes), _PLURAL[side])
         links = reports[reports["linked"]].drop_duplicates(list(SIDES))[side].value_counts()
@@ -145,8 +147,9 @@ def _evidence(reports: pd.DataFrame, log: ReadLog) -> pd.DataFrame:
             f"{first['row_x']:.0f} and 1 in row {first['row_y']:.0f}."
         )
     links = reports[reports["linked"]]
-    links = links[[*pair, "source", "pmid"]].join(fill_years(links, log))
-    evidence = links.drop_duplicates().sort_values(list(links), ignore_index=True)
+    facts = links[[*pair, "source", "pmid"]].join(fill_years(links, log))
+    evidence = facts.join(links.filter(like="_reported_as"))
+    evidence = evidence.sort_values(list(evidence)).drop_duplicates(list(facts), ignore_index=True)
     n_links, n_papers = len(evidence.drop_duplicates(pair)), evidence["pmid"].nunique()
     papers = f", from {n_papers:,} papers" if n_papers else ""
     log.note("links", f"{len(links):,} reports merge into {n_links:,} distinct links{papers}")

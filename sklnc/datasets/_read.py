@@ -142,14 +142,16 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         declared, sift = SIDE_TABLES[name], _tables.gene_lines if name == "genes" else None
         reader, found = getattr(_tables, declared.reader), []
         for *disease, path in _each_file(given[name]):
-            file = open_file(path, sift=sift)
+            file = open_file(path, sift=sift, role=name)
             found.append((file.name, reader(file, declared.keys, options, *disease)))
         return found
 
     # The lists come first, since they may name the rows and columns of any other table.
     tables = {f"{side}s": read(f"{side}s") for side in SIDES if given[f"{side}s"]}
     options.lists = {name.removesuffix("s"): own[0][1] for name, own in tables.items()}
-    reports = _read_files(given["associations"], open_file, options, base.reports)
+    reports = _read_files(
+        given["associations"], partial(open_file, role="associations"), options, base.reports
+    )
     tables |= {name: read(name) for name in SIDE_TABLES if given[name] and name not in tables}
     for name, own in base.tables.items():
         # Two annotations may be of different assemblies, so the user's stands alone.
@@ -162,10 +164,13 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
 
     key, synonyms = fold if as_typed else gene_key, None
     paths = filter(None, [given["gene_aliases"], *base.aliases])
-    aliases = [_tables.read_gene_aliases(open_file(path), key) for path in paths]
+    aliases = [
+        _tables.read_gene_aliases(open_file(path, role="gene_aliases"), key) for path in paths
+    ]
     loci = [annotation_vocabulary(*genes, key, aliases) for genes in tables.get("genes", ())]
     if given["disease_synonyms"]:
-        synonyms = _tables.read_disease_synonyms(open_file(given["disease_synonyms"]))
+        file = open_file(given["disease_synonyms"], role="disease_synonyms")
+        synonyms = _tables.read_disease_synonyms(file)
     ontology, lexicon = None, None
     for source, found in tables.get("disease_hierarchy", ()):
         named = [*reports["disease"].unique(), *options.lists.get("disease", ())]
@@ -199,7 +204,7 @@ def read_reports(
         One row a report, with the columns ``lncrna, disease, source, pmid, year``. A name that
         `data` does not know stays as typed, since it may be a subtype or a twin of one it knows.
     """
-    open_file = partial(File, log=data.log, encoding=encoding)
+    open_file = partial(File, log=data.log, encoding=encoding, role="check")
     reports = _read_files(paths, open_file, LinkOptions(species))
     reports, shared = reports[reports["linked"]], False
     for side in SIDES:

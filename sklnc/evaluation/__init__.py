@@ -10,6 +10,7 @@ from sklnc.evaluation._models import Recipe, describe_model, make_model
 from sklnc.evaluation._referee import LeakWarning, Referee
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._trial import ListCheck
+from sklnc.evaluation._verdict import best_models
 
 __all__ = [
     "SPLITS",
@@ -23,6 +24,7 @@ __all__ = [
     "audit",
     "audit_evaluation",
     "backtest",
+    "best_models",
     "check_each",
     "check_lists",
     "compare",

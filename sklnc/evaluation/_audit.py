@@ -1,6 +1,7 @@
 """Telling how much of a score is a leak, and how much is popularity."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,8 @@ from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._models import name_models
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
+
+_LEAKY = "all labels"
 
 
 def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
@@ -34,7 +37,8 @@ def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
     -------
     DataFrame
         As `Evaluation.summary`. For each split, the rows are "all labels", "leak-free" and the
-        baselines. The first is not a valid estimate of anything; it shows the size of the leak.
+        baselines. The first is not a valid estimate of anything; it shows the size of the leak,
+        and the column ``leaky`` marks it. ``audited`` names the model.
     """
     return audit_evaluation(model, data, **options).summary()
 
@@ -42,7 +46,7 @@ def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
 def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
     """Run `audit`, and return the whole `Evaluation`."""
     seed = options.get("random_state", 0)
-    (model,) = name_models(model, seed).values()
+    ((name, model),) = name_models(model, seed).items()
     splits = ["pair", "lncrna", "disease", "both", "matched"]
     splits += ["hierarchy"] if data.side_info.hierarchy else []
     referee = Referee(data, options.get("trust_tables", False))
@@ -51,9 +55,9 @@ def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
             referee.model_for(model, referee.view()), *data.training_pairs(seed)
         )
     is_free = not (referee.suspects and referee.trust_tables)
-    models = {"all labels": leaky, "leak-free" if is_free else "training labels": model}
+    models = {_LEAKY: leaky, "leak-free" if is_free else "training labels": model}
     options = {"cv": splits, "candidates": "balanced", **options}
-    return evaluate(models, data, **options)
+    return replace(evaluate(models, data, **options), audited=name, leaky=_LEAKY)
 
 
 def with_all_labels(model: Any, X: Any, y: Any) -> Any:

@@ -1,6 +1,6 @@
 """Measuring how often shortlists would have been right on this very data."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -122,6 +122,7 @@ def check_each(
     top: int = 20,
     trust_tables: bool = False,
     random_state: int = 0,
+    among: Collection[str] | None = None,
 ) -> list[ListCheck]:
     """Run `check_lists` on several kinds of list, which share a fit.
 
@@ -131,6 +132,8 @@ def check_each(
         See `check_lists`.
     asked : dict
         Maps each ``(side, unstudied)`` to its `include`.
+    among : list of str, optional
+        Let the diseases' lists hold only these lncRNAs. They must not be chosen by their links.
 
     Returns
     -------
@@ -142,7 +145,7 @@ def check_each(
     for trial in _trials(model, Referee(data, trust_tables), random_state):
         for (side, unstudied), include in asked.items():
             if (side, unstudied) not in checks and (
-                check := trial.check(side, top, list(include), unstudied)
+                check := trial.check(side, top, list(include), unstudied, among)
             ):
                 checks[side, unstudied] = check
         if len(checks) == len(asked):

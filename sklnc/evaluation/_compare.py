@@ -1,10 +1,12 @@
 """Testing whether one model is better than another."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sklnc._models import BASELINES
 from sklnc._utils import check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._evaluate import evaluate
@@ -16,7 +18,7 @@ def compare(
     models: Any,
     data: Dataset | None = None,
     *,
-    reference: str | None = None,
+    reference: str | Sequence[str] | None = None,
     metric: str = "auc",
     **options: Any,
 ) -> pd.DataFrame:
@@ -28,8 +30,8 @@ def compare(
         A finished evaluation, or the models to evaluate on `data`.
     data : Dataset, optional
         Needed unless `models` is an `Evaluation`.
-    reference : str, optional
-        The model to test. By default the first.
+    reference : str or list of str, optional
+        The model to test. By default the first. Any further ones are tested against the baselines.
     metric : {"auc", "aupr"}, default="auc"
     **options
         Passed to `evaluate`.
@@ -55,19 +57,29 @@ def compare(
     else:
         evaluation = evaluate(models, data, **options)
     names = list(evaluation.outcomes)
-    reference = names[0] if reference is None else reference
-    check_choice("reference", reference, names)
+    first, *further = [reference] if isinstance(reference, str) else reference or names[:1]
+    for name in (first, *further):
+        check_choice("reference", name, names)
+    tests = [(first, other) for other in names if other != first]
+    tests += [
+        (n, b) for n in further for b in BASELINES if b in names and b not in (first, *further)
+    ]
 
-    def gains(table: pd.DataFrame, unit: list[str], cv: str, other: str) -> pd.Series:
-        wide = table[table["cv"] == cv].pivot(index=unit, columns="model", values=metric)
+    def gains(
+        table: pd.DataFrame, unit: list[str], cv: str, reference: str, other: str
+    ) -> pd.Series:
+        own = table[(table["cv"] == cv) & table["model"].isin([reference, other])]
+        wide = own.pivot(index=unit, columns="model", values=metric)
         wide = wide.reindex(columns=[reference, other])
         return (wide[reference] - wide[other]).dropna()
 
     rows = []
     for cv in evaluation.splits:
-        for other in (name for name in names if name != reference):
-            by_fold = gains(evaluation.scores, ["fold"], cv, other)
-            by_disease_and_fold = gains(evaluation.per_disease, ["disease", "fold"], cv, other)
+        for tested, other in tests:
+            by_fold = gains(evaluation.scores, ["fold"], cv, tested, other)
+            by_disease_and_fold = gains(
+                evaluation.per_disease, ["disease", "fold"], cv, tested, other
+            )
             by_disease = by_disease_and_fold.groupby("disease").mean()
             # The diseases of a fold share one fit, and so its luck: the folds are the units.
             fold_means = by_disease_and_fold.groupby("fold").mean().to_numpy()
@@ -80,7 +92,7 @@ def compare(
                 corrected_t(fold_means, evaluation.overlap(cv))[1],
                 len(by_disease),
             )
-            rows.append((cv, reference, other, metric, *across_folds, *across_diseases))
+            rows.append((cv, tested, other, metric, *across_folds, *across_diseases))
     columns = (
         "cv reference model metric gain gain_ci effect_size p folds "
         "disease_gain disease_effect_size disease_p diseases"
@@ -90,4 +102,5 @@ def compare(
         table.insert(
             table.columns.get_loc(column) + 1, f"{column}_holm", holm(table[column].to_numpy(float))
         )
+    table = evaluation.marked(table)
     return table.assign(note=evaluation.leak_note) if evaluation.leak_note else table

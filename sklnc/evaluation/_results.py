@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._models import BASELINES
 from sklnc._utils import Array, check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, Folds
@@ -36,6 +37,8 @@ class Evaluation:
         For each model and fold, the scores of the test rows and the times.
     leak_note : str
         What became of any side table that seems to have been computed from the links.
+    audited, leaky : str
+        In an audit: its model, and which of the `models` is that one with the test labels.
     """
 
     data: Dataset
@@ -43,6 +46,8 @@ class Evaluation:
     folds: Folds
     outcomes: dict[str, dict[Fold, Outcome]]
     leak_note: str = ""
+    audited: str = ""
+    leaky: str = ""
 
     @property
     def splits(self) -> list[str]:
@@ -54,6 +59,18 @@ class Evaluation:
         """The first error of each model that failed in any fold."""
         errors = ((name, o.error) for name, own in self.outcomes.items() for o in own.values())
         return {name: error for name, error in reversed(list(errors)) if error}
+
+    def label(self, name: str) -> str:
+        """Name a model for a reader. In an audit that says whose row it is, and if it leaks."""
+        if not self.audited or name in BASELINES:
+            return name
+        return f"{self.audited}, {name}" + " (leaky)" * (name == self.leaky)
+
+    def marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        """In an audit, add to a table which model is ``audited``, and if a row is ``leaky``."""
+        if not self.audited:
+            return table
+        return table.assign(audited=self.audited, leaky=table["model"] == self.leaky)
 
     def scored(self, cv: str | None = None) -> Iterator[tuple[str, Fold, Array]]:
         """Yield the model's name, the fold and the test scores of each fold that has scores."""
@@ -104,7 +121,7 @@ class Evaluation:
         table = pd.DataFrame(rows).join(by_disease, on=keys)
         table["diseases_scored"] = table["diseases_scored"].fillna(0).astype(int)
         first = [*keys, *(metric for metric in (*_RANKING, *_THRESHOLD) if metric in table)]
-        return table[[*first, *table.columns.drop([*first, "note"]), "note"]]
+        return self.marked(table[[*first, *table.columns.drop([*first, "note"]), "note"]])
 
     def summary(self) -> pd.DataFrame:
         """Average `scores` over the folds: one row for each split and model.
@@ -135,7 +152,7 @@ class Evaluation:
             }
             rows.append(row)
         order = {cv: place for place, cv in enumerate(self.splits)}
-        return pd.DataFrame(sorted(rows, key=lambda row: order[row["cv"]]))
+        return self.marked(pd.DataFrame(sorted(rows, key=lambda row: order[row["cv"]])))
 
     def overlap(self, cv: str) -> float:
         """Return the ratio of test to training links in a split, at least that of k folds."""

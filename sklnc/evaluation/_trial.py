@@ -1,6 +1,6 @@
 """One fit on the past, whose lists are searched for the links that it was not shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -46,6 +46,8 @@ class ListCheck:
     baseline : {"popularity", "fold change", "chance"}
         What the fields and columns called ``popularity`` stand for. Lists of unstudied genes have
         no popularity, and are set against the size of the fold change, or else against chance.
+    among : bool
+        Whether the lists held only some chosen lncRNAs.
     """
 
     side: Side
@@ -55,6 +57,7 @@ class ListCheck:
     model_aupr: float
     popularity_aupr: float
     baseline: str = "popularity"
+    among: bool = False
 
     @property
     def unstudied(self) -> bool:
@@ -73,7 +76,12 @@ class Trial:
     year: int | None
 
     def check(
-        self, side: Side, top: int, include: list[str] | None, unstudied: bool = False
+        self,
+        side: Side,
+        top: int,
+        include: list[str] | None,
+        unstudied: bool = False,
+        among: Collection[str] | None = None,
     ) -> ListCheck | None:
         """Look for the hidden links in the lists of one side. `include` None checks all lists."""
         data, past, other = self.referee.data, self.past, other_side(side)
@@ -88,6 +96,8 @@ class Trial:
         offered = fair | ~choices.isin(data.associations[other])
         if unstudied:
             offered &= choices.isin(past.unstudied)
+        if among is not None:
+            offered &= choices.isin(among)
         names = queries.tolist()
         known, ever = (
             past.known_for(side, names, d.associations)[:, offered] for d in (past, data)
@@ -126,7 +136,14 @@ class Trial:
             lists[f"{name}_aupr"] = table["aupr"]
             pooled.append(pooled_aupr(labels, scores))
         return ListCheck(
-            side, top, self.year, lists.rename_axis(side), pooled[0], pooled[1], baseline
+            side,
+            top,
+            self.year,
+            lists.rename_axis(side),
+            pooled[0],
+            pooled[1],
+            baseline,
+            among is not None,
         )
 
     @cached_property

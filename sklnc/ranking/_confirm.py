@@ -1,11 +1,14 @@
 """Checking candidates against other databases."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from sklnc._utils import SIDES
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline
+from sklnc.ranking._known import cite
 from sklnc.ranking._rank import query_of, rank_candidates
 
 
@@ -47,7 +50,7 @@ def confirm_candidates(
     trained_on = () if data.evidence is None else data.evidence.get("pmid", pd.Series()).dropna()
     reused = reports["pmid"].astype(str).isin(set(map(str, trained_on))) & reports["pmid"].notna()
     reports["citation"] = [
-        f"{source} ({'no paper cited' if pd.isna(pmid) else f'PMID {pmid}'})"
+        f"{source} ({'no paper cited' if pd.isna(pmid) else cite(pmid)})"
         for source, pmid in zip(reports["source"], reports["pmid"], strict=True)
     ]
     pairs = pd.MultiIndex.from_frame(candidates[list(SIDES)])
@@ -74,13 +77,20 @@ def confirm_candidates(
     )
 
 
-def count_confirmed(candidates: pd.DataFrame, data: Dataset, reports: pd.DataFrame) -> pd.DataFrame:
+def count_confirmed(
+    candidates: pd.DataFrame,
+    data: Dataset,
+    reports: pd.DataFrame,
+    among: Iterable[str] | None = None,
+) -> pd.DataFrame:
     """Count each list's confirmed candidates, beside those of a list by popularity alone.
 
     Parameters
     ----------
     candidates, data, reports
         See `confirm_candidates`.
+    among : list of str, optional
+        As it was given to `rank_candidates`.
 
     Returns
     -------
@@ -92,7 +102,13 @@ def count_confirmed(candidates: pd.DataFrame, data: Dataset, reports: pd.DataFra
     degree = DegreeBaseline().fit(data.associations, np.ones(len(data.associations)))
     top = int(candidates["rank"].max())
     popular = rank_candidates(
-        degree, data, disease=queries["disease"], lncrna=queries["lncrna"], top=top, reasons=False
+        degree,
+        data,
+        disease=queries["disease"],
+        lncrna=queries["lncrna"],
+        top=top,
+        among=among,
+        reasons=False,
     )
     ours, theirs = (
         pd.crosstab(

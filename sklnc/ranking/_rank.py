@@ -18,7 +18,7 @@ from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
 from sklnc.ranking._reasons import summarise_reasons
 
-_PANEL = 20
+_PANEL_DISEASES, _PANEL_TOP = 20, 20
 _PAIRS_PER_CHUNK = 2**20
 # A plain Pipeline builds the features of all the rows that it is given, however wide they are.
 _PAIRS_PER_PIPELINE_CALL = 2**14
@@ -32,6 +32,7 @@ def rank_candidates(
     lncrna: str | Iterable[str] | None = None,
     top: int = 20,
     unstudied: bool = False,
+    among: Iterable[str] | None = None,
     reasons: bool = True,
     progress: Callable[[int, int], None] | None = None,
 ) -> pd.DataFrame:
@@ -53,6 +54,9 @@ def rank_candidates(
         The length of each list, unless there are fewer candidates.
     unstudied : bool, default=False
         List only lncRNAs that have no link to any disease.
+    among : list of str, optional
+        List only these lncRNAs, with equal scores in this order. That adds ``overall_rank``, the
+        place that each would have without `among`. For an experiment's table, see `rank_among`.
     reasons : bool, default=True
         Add a column for each kind of `find_reasons`. With the genome's tables, also add
         ``specificity``: of the 20 best studied diseases, less this one and its kin, the share that
@@ -86,25 +90,31 @@ def rank_candidates(
     queries = {side: list(dict.fromkeys(read.values())) for side, read in asked.items()}
     if not any(queries.values()):
         queries["disease"] = data.diseases.tolist()
-    if unstudied and queries["lncrna"]:
-        raise ValueError("A list of unstudied lncRNAs is for a disease, not for an lncRNA.")
+    if (unstudied or among is not None) and queries["lncrna"]:
+        kind = "unstudied" if unstudied else "chosen"
+        raise ValueError(f"A list of {kind} lncRNAs is for a disease, not for an lncRNA.")
     if unstudied and not len(data.unstudied):
         raise ValueError("Every lncRNA of the data has a link. Give an annotation, as --genes.")
     graph = data.graph.including(diseases=queries["disease"])
+    chosen = None if among is None else graph.lncrnas.names.get_indexer(data.find("lncrna", among))
     lists, total = [], sum(map(len, queries.values()))
     for side, names in queries.items():
         degrees = graph.degrees(other_side(side))
         for pairs, scores in _lists(model, graph, data, side, names, unstudied):
-            best = _best(scores, top)
-            unpopularity = -degrees[pairs.rows if side == "disease" else pairs.cols]
-            by_popularity = 1 + np.searchsorted(np.sort(unpopularity), unpopularity[best])
-            places, kind = np.arange(1, len(best) + 1), np.full(len(best), side)
-            lists.append(
-                (pairs.rows[best], pairs.cols[best], places, scores[best], by_popularity, kind)
-            )
+            offered = np.arange(len(pairs))
+            if chosen is not None:
+                offered = (found := pd.Index(pairs.rows).get_indexer(chosen))[found >= 0]
+            best = offered[_best(scores[offered], top)]
+            popularity = degrees[pairs.rows if side == "disease" else pairs.cols]
+            places = np.arange(1, len(best) + 1)
+            by_popularity = _places(popularity[best], popularity[offered])
+            overall = places if chosen is None else _places(scores[best], scores)
+            ends, kinds = (pairs.rows[best], pairs.cols[best]), np.full(len(best), side)
+            lists.append((*ends, places, scores[best], by_popularity, overall, kinds))
             if progress:
                 progress(len(lists), total)
-    rows, cols, ranks, scores, popularity, sides = map(np.concatenate, zip(*lists, strict=True))
+    columns = map(np.concatenate, zip(*lists, strict=True))
+    rows, cols, ranks, scores, popularity, overall, sides = columns
     candidates = pd.DataFrame(
         {
             "disease": graph.diseases.names[cols].astype(str),
@@ -112,6 +122,7 @@ def rank_candidates(
             "rank": ranks,
             "score": scores,
             "popularity_rank": popularity,
+            "overall_rank": overall,
             "ranked_for": sides,
         }
     )
@@ -119,6 +130,7 @@ def rank_candidates(
         if has_genome(data):
             candidates["specificity"] = _specificity(model, data, candidates, unstudied)
         candidates = candidates.join(summarise_reasons(candidates, data))
+    candidates = candidates.drop(columns=["overall_rank"] * (among is None))
     return candidates.assign(asked_as=_asked_as(candidates, asked))
 
 
@@ -134,13 +146,14 @@ def has_genome(data: Dataset) -> bool:
 
 def _specificity(model: Any, data: Dataset, candidates: pd.DataFrame, unstudied: bool) -> Array:
     links = data.associations["disease"].value_counts().sort_index()
-    panel = links.sort_values(ascending=False, kind="stable").index[:_PANEL].tolist()
+    panel = links.sort_values(ascending=False, kind="stable").index[:_PANEL_DISEASES].tolist()
     places = np.zeros((len(data.graph.lncrnas), len(panel)))  # 0 for a known link
     for i, (pairs, scores) in enumerate(
         _lists(model, data.graph, data, "disease", panel, unstudied)
     ):
         places[pairs.rows, i] = rankdata(-scores, "min")
-    own = candidates["rank"].where(candidates["ranked_for"] == "disease", 0).clip(lower=_PANEL)
+    own = candidates["overall_rank"].where(candidates["ranked_for"] == "disease", 0)
+    own = own.clip(lower=_PANEL_TOP)
     rows = data.graph.lncrnas.names.get_indexer(candidates["lncrna"])
     cols, diseases = candidates["disease"].factorize()
     names = diseases.tolist()
@@ -210,6 +223,11 @@ def _best(scores: Array, top: int) -> Array:
     threshold = np.partition(scores, -top)[-top] if len(scores) > top else -np.inf
     contenders = np.flatnonzero(scores >= threshold)
     return contenders[np.argsort(-scores[contenders], kind="stable")[:top]]
+
+
+def _places(values: Array, everyone: Array) -> Array:
+    """Place some values among everyone's, the highest first. Equal ones share the best place."""
+    return 1 + np.searchsorted(np.sort(-everyone), -values)
 
 
 def score_pairs(model: Any, pairs: Pairs) -> Array:

@@ -8,6 +8,7 @@ from sklnc.datasets import Dataset
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, scale, unit_rows
 from sklnc.ranking._biology import BIOLOGY, describe_biology
+from sklnc.ranking._known import cite
 from sklnc.transformers import SemanticSimilarity, SuppliedSimilarity
 from sklnc.transformers._sequence import centred_kmer_profiles
 
@@ -87,7 +88,7 @@ def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     kinds = [*REASONS, *(k for k, (table, _) in BIOLOGY.items() if data.side_info.has(table))]
     texts: dict[str, dict[object, list[str]]] = {kind: {} for kind in kinds}
     for candidate, kind, name, _, pmids in find_reasons(candidates, data).itertuples():
-        papers = ", ".join(f"PMID {pmid}" if pmid.isdigit() else pmid for pmid in pmids)
+        papers = ", ".join(map(cite, pmids))
         texts[kind].setdefault(candidate, []).append(f"{name} ({papers})" if papers else name)
     columns = {k: ["; ".join(texts[k].get(i, ())) for i in candidates.index] for k in kinds}
     return pd.DataFrame(columns, index=candidates.index, dtype=str)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sklnc.datasets import ReadLog
@@ -13,6 +14,8 @@ from sklnc.datasets._tables import File, read_table, to_numbers
 # A spreadsheet runs a cell that starts so. One that is already guarded is guarded again, so that
 # reading it back is exact.
 _FORMULA = r"^(?='*[=+\-@\t\r])"
+# A number, or a sign alone, such as a strand.
+_HARMLESS = re.compile(r"[+-](\d[\d.,]*([eE][+-]?\d+)?)?")
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -28,10 +31,20 @@ _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
 
 def to_csv(table: pd.DataFrame) -> str:
     """Write CSV. A text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    guard = re.compile(_FORMULA)
-    return _each_text(table, lambda text: guard.sub("'", text)).to_csv(
-        index=False, lineterminator="\n"
-    )
+    formula = re.compile(_FORMULA)
+
+    def guarded(text: str) -> str:
+        return text if _HARMLESS.fullmatch(text) else formula.sub("'", text)
+
+    table = _each_text(table, guarded).rename(columns=lambda title: guarded(str(title)))
+    return table.to_csv(index=False, lineterminator="\n")
+
+
+def heads_of_lists(candidates: pd.DataFrame, n_rows: int, length: float = np.inf) -> pd.DataFrame:
+    """Cut all lists at one rank, of at most `length`, so that they fit `n_rows`. None is lost."""
+    ranks = np.sort(candidates["rank"].to_numpy())
+    fitting = max(1, ranks[n_rows] - 1) if len(ranks) > n_rows else np.inf
+    return candidates[candidates["rank"] <= min(fitting, length)]
 
 
 def read_predictions(path: str | PathLike[str], log: ReadLog) -> pd.DataFrame:
@@ -90,6 +103,8 @@ def _format(column: str, value: Any) -> str:
         return " ".join(str(value).split())
     if re.search(r"(^|_)p(_holm)?$", column):
         return f"{value:.2g}"
+    if column == "score":
+        return f"{value:#.3g}"
     return f"{value:.0f}" if column.endswith(("scored", "hits")) else f"{value:.3f}"
 
 
@@ -101,4 +116,7 @@ def _each_text(table: pd.DataFrame, convert: Callable[[str], str]) -> pd.DataFra
         )
         for name, column in texts.items()
     }
-    return table.assign(**converted)
+    table = table.copy()
+    for name, column in converted.items():  # `assign` takes no column called "self"
+        table[name] = column
+    return table

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._utils import SIDES, Side, count, quote
-from sklnc.datasets import Dataset
+from sklnc.datasets import STATUSES, Dataset, GeneList
 from sklnc.evaluation import ListCheck
 from sklnc.ranking import count_confirmed, fold_change_lenders, has_genome
 
@@ -36,6 +36,8 @@ class ListNote:
         What other databases say; empty without them.
     unstudied : bool
         Whether it lists only lncRNAs without any link.
+    among : str
+        What became of an experiment's genes; empty without one.
     """
 
     side: Side
@@ -44,6 +46,12 @@ class ListNote:
     trust: str
     confirmation: str
     unstudied: bool = False
+    among: str = ""
+
+    @property
+    def texts(self) -> list[str]:
+        """All that there is to say, in the order of reading."""
+        return list(filter(None, [self.reading, self.among, self.trust, self.confirmation]))
 
 
 def describe_lists(
@@ -54,6 +62,7 @@ def describe_lists(
     checks: Sequence[ListCheck] = (),
     reports: pd.DataFrame | None = None,
     unstudied: bool = False,
+    among: GeneList | None = None,
 ) -> list[ListNote]:
     """Write the words that go with each list.
 
@@ -70,6 +79,8 @@ def describe_lists(
         Other databases, as `read_reports` returns.
     unstudied : bool, default=False
         As it was given to `rank_candidates`.
+    among : GeneList, optional
+        The experiment that the candidates were chosen from.
 
     Returns
     -------
@@ -77,7 +88,9 @@ def describe_lists(
     """
     confirmed = None
     if reports is not None and len(candidates):
-        confirmed = count_confirmed(candidates, data, reports)
+        confirmed = count_confirmed(
+            candidates, data, reports, among.candidates.index if among else None
+        )
     notes = []
     for side in SIDES[::-1]:
         read = data.read_queries(side, (queries or {}).get(side, ()))
@@ -94,13 +107,16 @@ def describe_lists(
             name, typed = names[i], [query for query in read if read[query] == names[i]]
             others = linked[under[[i]].indices].drop(name, errors="ignore")
             trust, confirmation = "Every candidate is known already, so there is no list.", ""
+            if among:
+                trust = f"None of your genes is {'an unstudied' if unstudied else 'a'} candidate."
             if name in listed:
                 trust = _trust(side, name, n_known, check, has_genome(data)) + biology.get(name, "")
                 confirmation = (
                     "" if confirmed is None else _confirmed(confirmed.loc[side, name], unstudied)
                 )
             reading = _reading(typed, name, data.identifier(side, name), others)
-            notes.append(ListNote(side, name, reading, trust, confirmation, unstudied))
+            account = _among(among, candidates, check, unstudied) if among else ""
+            notes.append(ListNote(side, name, reading, trust, confirmation, unstudied, account))
     return notes
 
 
@@ -115,6 +131,39 @@ def describe_check(check: ListCheck) -> str:
         f"candidates). Lists by {check.baseline} alone held {popularity:,.0f} "
         f"({popularity / totals['length']:.1%}).{_verdict(check.lists, check)}"
     )
+
+
+def general_caveats(data: Dataset) -> list[str]:
+    """Say what holds for every list of this data."""
+    specificity = (
+        "Specificity is the share of the best studied other diseases that neither have the lncRNA "
+        "nor would be offered it: 0 is a candidate for anything, 1 for this disease alone."
+    )
+    return [
+        "A score only orders the candidates; it does not say how likely a link is to be true.",
+        "A link that the data has under a synonym or a subtype is not offered.",
+        "The popularity rank is a candidate's place by its number of links alone.",
+        "The reasons are facts in the data; `sklnc explain` shows the workings of the model.",
+        *[specificity] * has_genome(data),
+    ]
+
+
+def _among(among: GeneList, listed: pd.DataFrame, check: ListCheck | None, unstudied: bool) -> str:
+    counts, sentences = among.genes["status"].value_counts(), []
+    if not unstudied:
+        tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if status in counts)
+        sentences.append(f"Your {count(len(among.genes), 'row(s)')}: {tally}.")
+    if "adjusted_p" in among.genes and not among.cut_offs:
+        is_changed = among.candidates["adjusted_p"] <= 0.05
+        if n_unchanged := (~is_changed[listed["lncrna"]]).sum():
+            sentences.append(
+                f"{n_unchanged:,} of these {len(listed):,} did not change significantly in your "
+                f"table; --max-padj 0.05 ranks only the {count(is_changed.sum(), 'candidate(s)')} "
+                "that did."
+            )
+    if check and not check.among and len(listed):
+        sentences.append("Your genes are too few for a check, so it is of lists from all genes.")
+    return " ".join(sentences)
 
 
 def _reading(typed: list[str], name: str, identifier: str | None, others: pd.Index) -> str:
@@ -185,9 +234,10 @@ def _confirmed(counts: Any, unstudied: bool) -> str:
 
 
 def _protocol(check: ListCheck) -> str:
+    among = ", and choosing among the given genes" * check.among
     if check.year is None:
-        return "With a fifth of the links hidden"
-    return f"Trained on the reports up to {check.year}"
+        return f"With a fifth of the links hidden{among}"
+    return f"Trained on the reports up to {check.year}{among}"
 
 
 def _sought(check: ListCheck) -> str:

@@ -1,5 +1,7 @@
 """GraphBoost's features."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -49,6 +51,12 @@ class GraphScores(CrossFitTransformer):
         super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
         self.evidence = evidence
         self.yearly_decay = yearly_decay
+
+    def transform_by_factor(self, X: Any) -> dict[str, Array]:
+        """Split ``transform(X)`` into one matrix for each kind of evidence. They add up to it."""
+        scores, rows, cols = self.locate(self._check_input(X))
+        assert isinstance(scores, PairScores)
+        return scores.by_factor(rows, cols)
 
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
         return Graph.from_pairs(pairs, linked, self.side_info, self.evidence).without_screens()

@@ -5,10 +5,12 @@ from sklnc.datasets._names._genes import GeneResolver
 from sklnc.datasets._names._keys import clean, disease_key, fold, gene_key, is_mirna, mirna_key
 from sklnc.datasets._names._lexicon import Lexicon
 from sklnc.datasets._names._loci import annotation_vocabulary, surest_names
-from sklnc.datasets._names._resolve import Resolver, Vocabulary
+from sklnc.datasets._names._mondo import mondo
+from sklnc.datasets._names._resolve import Gene, Resolver, Vocabulary
 
 __all__ = [
     "DiseaseResolver",
+    "Gene",
     "GeneResolver",
     "Lexicon",
     "Resolver",
@@ -20,5 +22,6 @@ __all__ = [
     "gene_key",
     "is_mirna",
     "mirna_key",
+    "mondo",
     "surest_names",
 ]

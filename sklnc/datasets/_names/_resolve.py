@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -11,6 +12,16 @@ from sklnc.datasets._names._keys import disease_key, fold
 from sklnc.datasets._names._words import is_true_synonym
 
 Counts = list[tuple[str, int]]
+
+
+class Gene(NamedTuple):
+    """A gene as HGNC lists it. `is_lncrna` is None if its kind is unknown."""
+
+    symbol: str
+    locus_type: str
+    is_lncrna: bool | None
+    hgnc_id: str
+    ensembl_id: str
 
 
 class Vocabulary:
@@ -23,8 +34,10 @@ class Vocabulary:
     ----------
     doubts : dict
         Why a key that leads nowhere is kept as typed.
-    other_loci : set
-        The keys of the genes that are no lncRNAs.
+    genes : dict
+        The `Gene` of each approved symbol's key, lncRNA or not.
+    other_aliases : dict
+        The symbol behind each alias of a gene that is no lncRNA.
     """
 
     def __init__(
@@ -38,7 +51,8 @@ class Vocabulary:
         self.source, self.key = source, key
         self.preferred = {key(name): name for name in sorted(set(preferred))}
         self.doubts: dict[str, str] = {}
-        self.other_loci: set[str] = set()
+        self.genes: dict[str, Gene] = {}
+        self.other_aliases: dict[str, str] = {}
         aliases = list(aliases)
         for synonym, name in synonyms:
             if is_true_synonym(synonym, name):
@@ -63,9 +77,13 @@ class Vocabulary:
             return f"kept as the preferred name it is, though also an alias of {', '.join(targets)}"
         if len(targets) > 1:
             return f"left alone: an alias of {', '.join(targets)}"
-        if targets or key in self.preferred or key not in self.doubts:
+        if targets or key in self.preferred:
             return None
-        return f"left alone: {self.doubts[key]}"
+        if gene := self.genes.get(key):
+            return f"left alone: the symbol of a locus that is no lncRNA ({gene.locus_type})"
+        if symbol := self.other_aliases.get(key):
+            return f"left alone: an alias of {symbol}, which is no lncRNA"
+        return f"left alone: {self.doubts[key]}" if key in self.doubts else None
 
 
 class Resolver:
@@ -93,9 +111,19 @@ class Resolver:
         """Return a node's id in the built-in vocabulary."""
         return None
 
+    def gene(self, symbol: str) -> Gene | None:
+        """Return the gene that has this as its approved symbol."""
+        key = self.key(symbol)
+        return next((v.genes[key] for v in self.vocabularies if key in v.genes), None)
+
+    def other_gene(self, alias: str) -> str:
+        """Return the symbol of a gene that is no lncRNA and has this alias; empty if none has."""
+        key = self.key(alias)
+        return next((v.other_aliases[key] for v in self.vocabularies if key in v.other_aliases), "")
+
     def is_other_locus(self, name: str) -> bool:
         """Tell whether a vocabulary has this as the symbol of a gene that is no lncRNA."""
-        return any(self.key(name) in vocabulary.other_loci for vocabulary in self.vocabularies)
+        return (gene := self.gene(name)) is not None and gene.is_lncrna is False
 
     def match(self, names: Iterable[str], nodes: Iterable[str]) -> dict[str, str]:
         """Find the node of each name that has one. Of equal nodes the first is taken."""

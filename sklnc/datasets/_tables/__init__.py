@@ -3,6 +3,7 @@
 from sklnc.datasets._tables._annotation import gene_lines, read_genes
 from sklnc.datasets._tables._columns import read_table, to_numbers
 from sklnc.datasets._tables._files import File, FilePath
+from sklnc.datasets._tables._gene_list import read_gene_rows
 from sklnc.datasets._tables._links import LinkOptions, read_links
 from sklnc.datasets._tables._lists import read_names
 from sklnc.datasets._tables._matrix import find_matrix
@@ -22,6 +23,7 @@ from sklnc.datasets._tables._others import (
     read_sequences,
     read_similarity,
 )
+from sklnc.datasets._tables._rows import is_date
 from sklnc.datasets._tables._sheets import read_sheets
 
 __all__ = [
@@ -32,11 +34,13 @@ __all__ = [
     "find_matrix",
     "find_mesh_trees",
     "gene_lines",
+    "is_date",
     "mesh_edges",
     "read_disease_synonyms",
     "read_expression",
     "read_fold_changes",
     "read_gene_aliases",
+    "read_gene_rows",
     "read_genes",
     "read_hierarchy",
     "read_links",

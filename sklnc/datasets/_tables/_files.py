@@ -32,11 +32,17 @@ class File:
     """The content of an input file, with its checksum noted in the log.
 
     `encoding` is for a text that is not Unicode, so one option serves a mixture of files. `sift`
-    picks the lines to keep, of a file that may be too large to hold.
+    picks the lines to keep, of a file that may be too large to hold. `role` is the keyword that it
+    was given as, for the list of sources.
     """
 
     def __init__(
-        self, path: FilePath, log: ReadLog, encoding: str | None = None, sift: Sift | None = None
+        self,
+        path: FilePath,
+        log: ReadLog,
+        encoding: str | None = None,
+        sift: Sift | None = None,
+        role: str = "",
     ) -> None:
         path = Path(path).expanduser()
         self.name, self.log, self.encoding = path.name, log, encoding
@@ -56,6 +62,7 @@ class File:
             raise ValueError(f"Cannot unpack {self.name}: {error}.") from None
         check_limit(self.name, len(self.content), "bytes")
         log.checksums[str(path)] = hashlib.sha256(self.content).hexdigest()
+        log.roles.setdefault(str(path), role)
 
     @property
     def is_workbook(self) -> bool:

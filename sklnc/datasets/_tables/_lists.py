@@ -22,13 +22,13 @@ _TITLE_ROWS = 4
 def read_names(file: File, keys: Sequence[str], options: LinkOptions) -> list[str]:
     """Read one name a line, with or without a header, or the column of names in a table."""
     (side,) = keys
-    sheets = [_with_whole_lines(sheet, side) for sheet in read_sheets(file)]
-    headers = {sheet: _find_names(sheet, side) for sheet in sheets}
+    sheets = [with_whole_lines(sheet, side) for sheet in read_sheets(file)]
+    headers = {sheet: find_names(sheet, side) for sheet in sheets}
     found = usable({s: h and _read(s, h, side) for s, h in headers.items()}, [side])
     return pd.concat(found)[side].tolist()
 
 
-def _with_whole_lines(sheet: Sheet, side: str) -> Sheet:
+def with_whole_lines(sheet: Sheet, side: str) -> Sheet:
     """Undo the cutting of lines that are names with commas, or genes set side by side."""
     if not sheet.separator or sheet.cells.shape[1] == 1 or _has_titles(sheet):
         return sheet
@@ -47,7 +47,8 @@ def _has_titles(sheet: Sheet) -> bool:
     return any(any(cells[1:]) and any(map(is_title, cells)) for cells in top)
 
 
-def _find_names(sheet: Sheet, side: str) -> Header | None:
+def find_names(sheet: Sheet, side: str) -> Header | None:
+    """Find the column of names, and any header above it."""
     cells = sheet.cells
     if cells.shape[1] > 1 and (header := find_header(sheet, [side])):
         return header

@@ -24,9 +24,9 @@ from sklnc.datasets._tables._sheets import Sheet, read_sheets
 from sklnc.graph import describe_non_logs
 
 ENSEMBL_ID = r"(?i)ENS[A-Z]*G\d+(?:\.\d+)?(?:_\w+)?"
+NO_NAME = ["", "NA", "nan", "None", "-", "."]
 
 _NO_SAMPLE = re.compile(r"(gene|exonic|effective)?(length|width|start|end|strand)|chr\w*|entrez\w*")
-_NO_NAME = ["", "NA", "nan", "None", "-", "."]
 
 
 def read_expression(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
@@ -62,13 +62,8 @@ def read_fold_changes(
             raise sheet.error(f"it has results for {quote(named)}, so give it without {disease}=.")
     elif not disease:
         raise sheet.error(f"it names no disease. Give it as DISEASE={file.name}.")
-    for role in header.places.keys() & {"log2_fold_change", "adjusted_p"}:
-        numbers = numbers_in(sheet, header, table.index, [header.places[role]], strict=True)
-        table[role] = numbers.iloc[:, 0]
+    table = table.assign(**read_statistics(sheet, header, table.index))
     title = header.titles[header.places["log2_fold_change"]]
-    changes = table["log2_fold_change"].dropna().to_numpy()
-    if fault := describe_non_logs(changes) or "is empty" * (not len(changes)):
-        raise sheet.error(f"the column {title!r} {fault}.")
     table = table.assign(disease=disease) if disease else table
     counted = "all count, as there is no adjusted p"
     if "adjusted_p" in table:
@@ -80,9 +75,24 @@ def read_fold_changes(
     return table if "source" in table else table.assign(source=file.name)
 
 
+def read_statistics(sheet: Sheet, header: Header, index: pd.Index) -> dict[str, pd.Series]:
+    """Parse the fold changes and the adjusted p of some rows, as far as the header has them."""
+    found: dict[str, pd.Series] = {
+        role: numbers_in(sheet, header, index, [header.places[role]], strict=True).iloc[:, 0]
+        for role in ("log2_fold_change", "adjusted_p")
+        if role in header.places
+    }
+    if "log2_fold_change" in found:
+        changes = found["log2_fold_change"].dropna().to_numpy()
+        if fault := describe_non_logs(changes) or "is empty" * (not len(changes)):
+            title = header.titles[header.places["log2_fold_change"]]
+            raise sheet.error(f"the column {title!r} {fault}.")
+    return found
+
+
 def find_genes(file: File, roles: list[str]) -> tuple[Sheet, Header]:
     """Find the header with these `roles`, the Ensembl ids by their spelling, and the symbols."""
-    headers = {sheet: _header(sheet, roles) for sheet in read_sheets(file)}
+    headers = {sheet: gene_header(sheet, roles) for sheet in read_sheets(file)}
     sheet = max(headers, key=lambda sheet: (len(headers[sheet].places), sheet.cells.shape[1] > 1))
     others = ((other.source, "") for other in headers if other is not sheet)
     file.log.record(file.name, "left out", "further sheet(s)", others)
@@ -94,7 +104,7 @@ def find_genes(file: File, roles: list[str]) -> tuple[Sheet, Header]:
 def read_gene_names(sheet: Sheet, header: Header) -> pd.DataFrame:
     """Read the columns of a header. ``gene`` is the symbol or, for want of one, ``ensembl_id``."""
     table = read_columns(sheet, header, [])
-    names = table.reindex(columns=["gene_name", "ensembl_id"], fill_value="").replace(_NO_NAME, "")
+    names = table.reindex(columns=["gene_name", "ensembl_id"], fill_value="").replace(NO_NAME, "")
     genes = names["gene_name"].where(names["gene_name"] != "", names["ensembl_id"])
     nameless = ((f"row {row}", "") for row in table.index[genes == ""])
     sheet.record("left out", "row(s) without a gene", nameless)
@@ -106,7 +116,8 @@ def read_gene_names(sheet: Sheet, header: Header) -> pd.DataFrame:
     return table.assign(gene=genes, ensembl_id=names["ensembl_id"])[(genes != "") & ~is_total]
 
 
-def _header(sheet: Sheet, roles: list[str]) -> Header:
+def gene_header(sheet: Sheet, roles: list[str]) -> Header:
+    """Find the columns of these `roles` in one sheet, and those that name the genes."""
     row, titles = matrix_header(sheet)
     sample = sheet.cells.loc[row + 1 :].head(500)
     places = {}
@@ -120,7 +131,9 @@ def _header(sheet: Sheet, roles: list[str]) -> Header:
     is_text = np.isnan(to_numbers(sample, blank=0)).mean(axis=0) > 0.5
     texts = {c: titles[c] for c in sample.columns[is_text] if c not in places.values()}
     ids = [c for c in texts if sample[c].str.strip().str.fullmatch(ENSEMBL_ID).mean() > 0.5]
-    texts = {column: title for column, title in texts.items() if column not in ids[:1]}
+    # A column of descriptions may have the title "name".
+    prose = [c for c in texts if sample[c].str.strip().str.contains(" ").mean() > 0.5]
+    texts = {column: title for column, title in texts.items() if column not in ids[:1] + prose}
     titled = locate(texts, ["gene_name"], {}).get("gene_name", [] if ids else list(texts))
     naming = {"ensembl_id": ids, "gene_name": titled}
     return Header(row, titles, places | {role: c[0] for role, c in naming.items() if c})

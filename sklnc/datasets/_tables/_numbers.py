@@ -20,7 +20,8 @@ from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._matrix import matrix_header
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
-_GAPS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "."}
+#: How a missing number is written.
+GAPS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "."}
 
 
 def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
@@ -74,7 +75,7 @@ def numbers_in(
         odd = ~np.isfinite(numbers)  # such as a decimal comma
         numbers[odd] = to_numbers(cells[odd])
         wrong = cells[~np.isfinite(numbers)].str.strip()
-        wrong = wrong[~wrong.str.casefold().isin(_GAPS)]
+        wrong = wrong[~wrong.str.casefold().isin(GAPS)]
         if len(wrong) > np.isfinite(numbers).sum() and not strict:
             texts.append((title, ""))
         elif len(wrong):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from sklnc.datasets._names import Vocabulary, clean, disease_key, mirna_key
+from sklnc.datasets._names import Gene, Vocabulary, clean, disease_key, mirna_key
 from sklnc.datasets._tables._columns import read_table
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._links import LinkOptions, read_links
@@ -91,11 +91,12 @@ def read_gene_aliases(file: File, key: Callable[[str], str]) -> Vocabulary:
     aliases = pairs(is_lncrna, *kinds) + pairs(~is_lncrna, "ensembl", "hgnc")
     vocabulary = Vocabulary(file.name, key, table["symbol"][is_lncrna], aliases)
     for alias, symbol in pairs(~is_lncrna, "aliases", "previous"):
-        vocabulary.doubts.setdefault(key(alias), f"an alias of {symbol}, which is no lncRNA")
-    for symbol, locus in zip(table["symbol"][~is_lncrna], table["locus"][~is_lncrna], strict=True):
-        vocabulary.doubts[key(symbol)] = f"the symbol of a locus that is no lncRNA ({locus})"
-    is_other = ~is_lncrna & ~table["locus"].str.contains("(?i)unknown")
-    vocabulary.other_loci = set(map(key, table["symbol"][is_other]))
+        vocabulary.other_aliases.setdefault(key(alias), symbol)
+    verdicts = pd.Series(is_lncrna, table.index, object).mask(
+        table["locus"].str.contains("(?i)unknown"), None
+    )
+    genes = map(Gene, table["symbol"], table["locus"], verdicts, table["hgnc"], table["ensembl"])
+    vocabulary.genes = {key(gene.symbol): gene for gene in genes}
     return vocabulary
 
 

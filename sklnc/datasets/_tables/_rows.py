@@ -53,6 +53,11 @@ def is_placeholder(name: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(name))
 
 
+def is_date(name: str) -> bool:
+    """Tell whether a name is what a spreadsheet makes of a symbol such as MARCH1."""
+    return bool(_DATE.fullmatch(name))
+
+
 def roles_by_content(sheet: Sheet, header: Header, find_label: bool) -> dict[str, int]:
     """Find the species, kind and label under titles that do not settle it, by what they hold."""
     places, doubtful = {}, []
@@ -154,7 +159,7 @@ def with_real_names(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> 
 
 def warn_of_dates(genes: Sequence[str], sheet: Sheet) -> None:
     """Point out the genes that a spreadsheet has damaged."""
-    entries = ((name, "kept as typed") for name in genes if _DATE.fullmatch(name))
+    entries = ((name, "kept as typed") for name in genes if is_date(name))
     sheet.record("warning", "gene name(s) that a spreadsheet seems to have made a date", entries)
 
 

@@ -5,8 +5,9 @@ from sklnc.transformers._genome._expression import (
     expression_features,
     expression_of,
     expression_shapes,
+    levels_of,
 )
-from sklnc.transformers._genome._fold_changes import FoldChangeFeatures, fold_changes_of
+from sklnc.transformers._genome._fold_changes import FoldChangeFeatures, fold_changes_of, studies_of
 from sklnc.transformers._genome._locus import LocusFeatures, family_of, loci_of, locus_features
 
 __all__ = [
@@ -18,6 +19,8 @@ __all__ = [
     "expression_shapes",
     "family_of",
     "fold_changes_of",
+    "levels_of",
     "loci_of",
     "locus_features",
+    "studies_of",
 ]

@@ -1,7 +1,5 @@
 """How much a gene is expressed, and where."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
@@ -15,8 +13,8 @@ _MAX_LOG = 25
 _MANY_GENES = 1_000
 
 
-def expression_of(graph: Graph, genes: Iterable[str] | None = None) -> pd.DataFrame:
-    """Return the log2 expression of some genes, by default the lncRNAs; NaN where it is unknown."""
+def expression_of(graph: Graph) -> pd.DataFrame:
+    """Return the log2 expression of the lncRNAs; NaN where it is unknown."""
 
     def logarithms() -> pd.DataFrame:
         table = graph.side_info.expression
@@ -25,10 +23,16 @@ def expression_of(graph: Graph, genes: Iterable[str] | None = None) -> pd.DataFr
         is_log &= is_log.all() or len(table) >= _MANY_GENES
         return table.mask(np.broadcast_to(~is_log, table.shape), np.log2(table.clip(lower=0) + 0.1))
 
-    table = graph.once("log expression", logarithms)
-    rows = rows_of(
-        graph, "expression", table.index, graph.lncrnas.names if genes is None else genes
-    )
+    return _rows(graph, graph.once("log expression", logarithms))
+
+
+def levels_of(graph: Graph) -> pd.DataFrame:
+    """Return the lncRNAs' expression in the table's own units; NaN where it is unknown."""
+    return graph.once("levels", lambda: _rows(graph, graph.side_info.expression))
+
+
+def _rows(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
+    rows = rows_of(graph, "expression", table.index, graph.lncrnas.names)
     return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
 
 

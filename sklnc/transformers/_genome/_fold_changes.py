@@ -100,6 +100,15 @@ def fold_changes_of(graph: Graph) -> FoldChanges:
     return graph.once("fold changes", build)
 
 
+def studies_of(graph: Graph, rows: Array, measured: Array) -> list[str]:
+    """Name the source of each of these lncRNAs' changes in a measured disease; empty if none."""
+    table = graph.side_info.differential_expression.reindex(columns=["gene", "disease", "source"])
+    genes = pd.Index(table["gene"].unique())
+    own = genes[rows_of(graph, "differential_expression", genes, graph.lncrnas.names)[rows]]
+    pairs = pd.DataFrame({"gene": own, "disease": fold_changes_of(graph).measured[measured]})
+    return pairs.merge(table, how="left")["source"].astype(object).fillna("").tolist()
+
+
 def _lenders(graph: Graph, measured: pd.Index) -> sparse.csr_array:
     names, hierarchy = graph.diseases.names, graph.side_info.hierarchy
     own = (names.to_numpy()[:, None] == measured.to_numpy()).astype(float)

@@ -1,5 +1,6 @@
 """The arithmetic behind `GraphScores`: small families of scores, and their union."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
@@ -8,14 +9,21 @@ import numpy as np
 from sklnc._utils import Array
 from sklnc.graph import Graph
 from sklnc.transformers._scores._context import Context, Scores
+from sklnc.transformers._scores._factors import Factor, factor_of
 from sklnc.transformers._scores._features import feature_scores
-from sklnc.transformers._scores._genome import GENE_PRIOR, MEASURED, PAIR_PRIOR, genome_scores
+from sklnc.transformers._scores._genome import (
+    GENE_PRIOR,
+    MEASURED,
+    PAIR_PRIOR,
+    genome_scores,
+    genome_terms,
+)
 from sklnc.transformers._scores._nodes import FAME, node_scores
 from sklnc.transformers._scores._relatives import linked_relatives
 from sklnc.transformers._scores._votes import disease_votes, lncrna_votes
 from sklnc.transformers._scores._walks import ease, walks
 
-__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "PairScores"]
+__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "Factor", "PairScores"]
 
 #: Each yields named scores of some pairs that grow with the support for a link, and yields none
 #: if it lacks its table.
@@ -46,3 +54,15 @@ class PairScores:
     def by_name(self, rows: Array, cols: Array) -> dict[str, Array]:
         """Compute each score for the pairs at `rows` and `cols`."""
         return dict(score for family in FAMILIES for score in family(self.context, rows, cols))
+
+    def by_factor(self, rows: Array, cols: Array) -> dict[str, Array]:
+        """Split the matrix of scores into one for each `Factor`. They add up to it."""
+        scores = self.by_name(rows, cols)
+        columns = {name: column for column, name in enumerate(scores)}
+        parts: dict[str, Array] = defaultdict(lambda: np.zeros((len(rows), len(scores))))
+        for name, values in scores.items():
+            parts[factor_of(name)][:, columns[name]] = values.astype(np.float32)
+        for name, factor, values in genome_terms(self.context, rows, cols):
+            parts[factor_of(name)][:, columns[name]] -= values
+            parts[factor][:, columns[name]] += values
+        return dict(parts)

@@ -4,7 +4,7 @@ Two small regressions are fitted to the links of each graph, masked or not. One 
 genes against all genes, and one each link against other genes for the same disease.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -24,11 +24,14 @@ from sklnc.transformers._genome import (
     locus_features,
 )
 from sklnc.transformers._scores._context import Context, Scores
+from sklnc.transformers._scores._factors import Factor
 from sklnc.transformers._scores._neighbours import standard_profiles
 
 #: Whether a table of the genome has the lncRNA; its log-odds of being confirmed for any disease;
 #: and what this disease adds to those.
 MEASURED, GENE_PRIOR, PAIR_PRIOR = "lncrna_measured", "gene_prior", "pair_prior"
+
+Describe = Callable[[Array, Array], list[tuple[Factor, Array]]]
 
 _YEARLY_DECAY = 0.5
 _GENE_PENALTY, _PAIR_PENALTY = 200, 1
@@ -51,13 +54,30 @@ def genome_scores(context: Context, rows: Array, cols: Array) -> Scores:
     graph = context.graph
     if not any(map(graph.side_info.has, GENOME_TABLES)):
         return
-    genes = context.keep("gene prior", lambda: _gene_prior(graph))
-    describe = context.keep("pair features", lambda: _pair_features(graph))
-    slope, *weights = context.keep("pair weights", lambda: _pair_weights(graph, genes, describe))
+    genes, describe, (slope, *weights) = context.keep("priors", lambda: _priors(graph))
     yield MEASURED, _measured(graph)[rows]
     yield GENE_PRIOR, genes[rows] * slope
-    terms = (w * column for w, column in zip(weights, describe(rows, cols), strict=True))
+    terms = (w * column for w, (_, column) in zip(weights, describe(rows, cols), strict=True))
     yield PAIR_PRIOR, sum(terms, np.zeros(len(rows)))
+
+
+def genome_terms(context: Context, rows: Array, cols: Array) -> Iterator[tuple[str, Factor, Array]]:
+    """Yield the terms that the two priors are sums of, each with its prior and its factor."""
+    graph = context.graph
+    if not any(map(graph.side_info.has, GENOME_TABLES)):
+        return
+    _, describe, (slope, *weights) = context.keep("priors", lambda: _priors(graph))
+    for weight, (factor, column) in zip(weights, describe(rows, cols), strict=True):
+        yield PAIR_PRIOR, factor, weight * column
+    if (linked := _linked(graph)).any():
+        features, factors, coefficients = _gene_model(graph, linked)
+        terms = features[rows] * coefficients * slope * _measured(graph)[rows, None]
+        yield from ((GENE_PRIOR, *term) for term in zip(factors, terms.T, strict=True))
+
+
+def _priors(graph: Graph) -> tuple[Array, Describe, Array]:
+    genes, describe = _gene_prior(graph), _pair_features(graph)
+    return genes, describe, _pair_weights(graph, genes, describe)
 
 
 def _measured(graph: Graph) -> Array:
@@ -76,7 +96,11 @@ def _background(graph: Graph) -> Array:
     return np.flatnonzero(_measured(graph)[: graph.lncrnas.n_fitted])
 
 
-def _gene_features(graph: Graph) -> Array:
+def _linked(graph: Graph) -> Array:
+    return (graph.degrees("lncrna") > 0) & _measured(graph)
+
+
+def _gene_features(graph: Graph) -> tuple[Array, list[Factor]]:
     tables = locus_features(graph), expression_features(graph), fold_changes_of(graph).gene_features
     table = pd.concat([t.reset_index(drop=True) for t in tables], axis=1)
     table = table.drop(columns=["locus_known", "expression_known"])
@@ -86,9 +110,13 @@ def _gene_features(graph: Graph) -> Array:
         table,
         *((bent - bent.iloc[_background(graph)].quantile(q)).clip(lower=0) for q in _BENDS),
     ]
+    kinds = zip(tables, (Factor.LOCUS, Factor.EXPRESSION, Factor.CHANGES), strict=True)
+    factor = {name: Factor.NAME if name.startswith("name_") else f for t, f in kinds for name in t}
+    factors = [factor[name] for own in columns for name in own]
     if graph.side_info.has("lncrna_features"):
         columns.append(standard_profiles(graph, "lncrna_features"))
-    return _standard(np.hstack(columns), _background(graph))
+        factors += [Factor.SUPPLIED] * columns[-1].shape[1]
+    return _standard(np.hstack(columns), _background(graph)), factors
 
 
 def _standard(values: Array, among: Array) -> Array:
@@ -98,12 +126,20 @@ def _standard(values: Array, among: Array) -> Array:
 
 def _gene_prior(graph: Graph) -> Array:
     """Return each gene's log-odds of being linked, of late, against the typical gene's."""
-    background, linked = _background(graph), (graph.degrees("lncrna") > 0) & _measured(graph)
-    if not linked.any():
+    if not (linked := _linked(graph)).any():
         return np.zeros(len(linked))
-    features = graph.once("gene features", lambda: _gene_features(graph))
+    features, _, coefficients = _gene_model(graph, linked)
+    prior = features @ coefficients
+    return np.where(_measured(graph), prior, np.median(prior[linked]))
+
+
+def _gene_model(graph: Graph, linked: Array) -> tuple[Array, list[Factor], Array]:
+    """Return the genes' features, the factor of each, and its weight."""
+    background = _background(graph)
+    features, factors = graph.once("gene features", lambda: _gene_features(graph))
     if graph.side_info.has("genes"):
         features = np.hstack([features, _standard(_linked_kin(graph, linked)[:, None], background)])
+        factors = [*factors, Factor.NAME]
     recent = (
         graph.links
         if graph.evidence is None
@@ -114,8 +150,7 @@ def _gene_prior(graph: Graph) -> Array:
     coefficients = _regress(
         features[linked], features[background], weights / weights.mean(), 1, _GENE_PENALTY
     )
-    prior = features @ coefficients
-    return np.where(_measured(graph), prior, np.median(prior[linked]))
+    return features, factors, coefficients
 
 
 def _linked_kin(graph: Graph, linked: Array) -> Array:
@@ -126,13 +161,20 @@ def _linked_kin(graph: Graph, linked: Array) -> Array:
     return (np.bincount(family, linked)[family] - linked) / (others + 2) * (others <= _MAX_FAMILY)
 
 
-def _pair_features(graph: Graph) -> Callable[[Array, Array], list[Array]]:
+def _pair_features(graph: Graph) -> Describe:
     changes, coexpression = fold_changes_of(graph), _coexpression(graph)
     named = 1 - np.asarray(locus_features(graph).get("name_unnamed", np.zeros(len(graph.lncrnas))))
 
-    def describe(rows: Array, cols: Array) -> list[Array]:
+    def describe(rows: Array, cols: Array) -> list[tuple[Factor, Array]]:
         columns = changes.pair_features(rows, cols)
-        return [*columns.values(), columns["up"] * named[rows], coexpression(rows, cols)]
+        return [
+            *(
+                (Factor.NEIGHBOUR if "neighbour" in n else Factor.CHANGE, c)
+                for n, c in columns.items()
+            ),
+            (Factor.CHANGE, columns["up"] * named[rows]),
+            (Factor.COEXPRESSION, coexpression(rows, cols)),
+        ]
 
     return describe
 
@@ -163,9 +205,7 @@ def _coexpression(graph: Graph) -> Callable[[Array, Array], Array]:
     return measure
 
 
-def _pair_weights(
-    graph: Graph, genes: Array, describe: Callable[[Array, Array], list[Array]]
-) -> Array:
+def _pair_weights(graph: Graph, genes: Array, describe: Describe) -> Array:
     """Weigh the gene's prior, and then each feature of a pair."""
     links, random = graph.links.tocoo(), np.random.default_rng(0)
     kept = random.permutation(np.flatnonzero(_measured(graph)[links.row]))[:_MAX_LINKS]
@@ -173,7 +213,10 @@ def _pair_weights(
     if not len(rows):
         return np.zeros(1 + len(describe(np.zeros(1, dtype=int), np.zeros(1, dtype=int))))
     rivals = random.choice(_background(graph), len(rows) * _RIVALS), np.repeat(cols, _RIVALS)
-    ones, zeros = (np.column_stack([genes[r], *describe(r, c)]) for r, c in ((rows, cols), rivals))
+    ones, zeros = (
+        np.column_stack([genes[r], *(column for _, column in describe(r, c))])
+        for r, c in ((rows, cols), rivals)
+    )
     weights = graph.degrees("lncrna")[rows] ** -0.5
     return _regress(ones, zeros, weights, np.repeat(weights, _RIVALS), _PAIR_PENALTY)
 

@@ -1,0 +1,215 @@
+"""The genes of one experiment, set against a data set."""
+
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import check_number, quote
+from sklnc.datasets._dataset import Dataset
+from sklnc.datasets._genes import gene_records, identify_genes
+from sklnc.datasets._tables import File, FilePath, is_date, read_gene_rows
+from sklnc.graph import SideInfo, called_changes
+
+#: What becomes of a row, in the order in which `sklnc.ranking.rank_among` lists them.
+STATUSES = ("candidate", "known", "not significant", "not an lncRNA", "not recognised")
+
+_STATISTICS = ["log2_fold_change", "adjusted_p"]
+_SOURCE = "your table"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GeneList:
+    """The genes of one experiment on one disease, as `read_gene_list` returns them.
+
+    Attributes
+    ----------
+    data : Dataset
+        The data to fit on. It has the list's fold changes as those of the disease, and any of its
+        lncRNAs that were no candidates before.
+    disease : str
+        As it was read.
+    name : str
+        The file's name.
+    rows : DataFrame
+        Every row of the input, with its columns. A plain list has none.
+    genes : DataFrame
+        For each of the `rows`: ``as_typed``; the ``gene`` that it means, and its ``ensembl_id``;
+        its ``status``; a ``note``; whether it is an lncRNA that ``passes`` the cut-offs, known or
+        not; and any ``log2_fold_change`` and ``adjusted_p``.
+    cut_offs : str
+        Those that were set, in words.
+
+    See Also
+    --------
+    read_gene_list, sklnc.ranking.rank_among
+    """
+
+    data: Dataset
+    disease: str
+    name: str
+    rows: pd.DataFrame
+    genes: pd.DataFrame
+    cut_offs: str = ""
+
+    @property
+    def candidates(self) -> pd.DataFrame:
+        """The statistics of each candidate, by name. The surest and largest changes come first."""
+        own = self.genes[self.genes["status"] == "candidate"]
+        table = own.reindex(columns=_STATISTICS).astype(float)
+        order = np.lexsort((-table["log2_fold_change"].abs(), table["adjusted_p"]))
+        return own.iloc[order].drop_duplicates("gene").set_index("gene").filter(_STATISTICS)
+
+    def __repr__(self) -> str:
+        return f"GeneList({self.name}: {len(self.genes):,} rows, for {self.disease})"
+
+
+def read_gene_list(
+    genes: FilePath | pd.DataFrame | Iterable[str],
+    data: Dataset,
+    *,
+    disease: str,
+    max_padj: float | None = None,
+    min_log2fc: float | None = None,
+    encoding: str | None = None,
+) -> GeneList:
+    """Read the genes of an experiment, to rank only those. No row is left out.
+
+    Parameters
+    ----------
+    genes : path, DataFrame or list of str
+        Symbols or Ensembl ids: a plain list, or the results of DESeq2, limma or edgeR as saved. A
+        positive fold change must mean higher in the disease.
+    data : Dataset
+        Its annotation and aliases say which gene a row means. Its log gets the account.
+    disease : str
+        What the experiment was on, as `Dataset.read_queries` takes it.
+    max_padj, min_log2fc : float, optional
+        An lncRNA with a larger adjusted p, a smaller change either way, or a blank is "not
+        significant". By default none is.
+    encoding : str, optional
+        As in `read_dataset`.
+
+    Returns
+    -------
+    GeneList
+
+    Raises
+    ------
+    ValueError
+        If no row is recognised, or a cut-off lacks its column.
+
+    See Also
+    --------
+    sklnc.ranking.rank_among
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> data = make_dataset(n_unstudied=50)
+    >>> names = ["syn-lnc00160", "SYN-PROT00001", "a typo"]
+    >>> read_gene_list(names, data, disease="synthetic blorquim 1").genes["status"].tolist()
+    ['candidate', 'not an lncRNA', 'not recognised']
+    """
+    (disease,) = data.find("disease", disease)
+    file = _open(genes, data, encoding)
+    rows, table = read_gene_rows(file)
+    table = table.join(identify_genes(data, table))
+    if (unknown := table["gene"] == "").all():
+        advice = " --dataset human, --genes or --gene-aliases know more names and ids."
+        raise ValueError(
+            f"No gene of {file.name} is recognised. It has {quote(table['as_typed'][:3])}; the "
+            f"data has {quote(data.lncrnas[:3])}.{advice * (not data.side_info.has('genes'))}"
+        )
+    passes, cut_offs = _apply_cut_offs(table, max_padj, min_log2fc, file.name)
+    data = replace(data, side_info=_with_lncrnas(data, table[table["is_lncrna"]]))
+    if "log2_fold_change" in table and table["is_lncrna"].any():
+        changes = table[~unknown].filter(["gene", *_STATISTICS]).assign(disease=disease)
+        data = replace(data, side_info=_with_changes(data.side_info, changes))
+
+    known = data.lncrnas[data.known_for("disease", [disease]).toarray()[0]]
+    causes = {
+        "not recognised": unknown,
+        "not an lncRNA": ~table["is_lncrna"],
+        "known": table["gene"].isin(known),
+        "not significant": ~passes,
+    }
+    status = np.select(list(causes.values()), list(causes), "candidate")
+    ids = gene_records(data, table["gene"].tolist())["ensembl_id"].to_numpy()
+    table = table.assign(
+        status=status, note=_notes(table), ensembl_id=ids, passes=passes & table["is_lncrna"]
+    )
+    table = table.filter(
+        ["as_typed", "gene", "ensembl_id", "status", "note", "passes", *_STATISTICS]
+    )
+    lost = table.loc[unknown, ["as_typed", "note"]].to_numpy().tolist()
+    data.log.record(file.name, "unmatched", "row(s) that are not recognised", map(tuple, lost))
+    return GeneList(data, disease, file.name, rows, table, cut_offs)
+
+
+def _open(genes: Any, data: Dataset, encoding: str | None) -> File:
+    if isinstance(genes, str | PathLike):
+        return File(genes, data.log, encoding, role="among")
+    # What is in memory goes through the same reader, and so gives the same result.
+    is_table = isinstance(genes, pd.DataFrame)
+    table = genes if is_table else pd.DataFrame({"gene": list(genes)})
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "the gene list")
+        table.to_csv(path, sep="\t", na_rep="NA", index=table.index.dtype.kind == "O")
+        return File(path, data.log, role="among")
+
+
+def _apply_cut_offs(
+    table: pd.DataFrame, max_padj: float | None, min_log2fc: float | None, source: str
+) -> tuple[pd.Series, str]:
+    def column(name: str, what: str) -> pd.Series:
+        if name not in table:
+            raise ValueError(f"{source} has no column of {what}, so it takes no cut-off on them.")
+        return table[name]
+
+    passes, words = pd.Series(True, table.index), []
+    if max_padj is not None:
+        passes &= column("adjusted_p", "adjusted p") <= check_number("max_padj", max_padj, 0, 1)
+        words.append(f"an adjusted p of at most {max_padj:g}")
+    if min_log2fc is not None:
+        sizes = column("log2_fold_change", "log2 fold changes").abs()
+        passes &= sizes >= check_number("min_log2fc", min_log2fc)
+        words.append(f"an absolute log2 fold change of at least {min_log2fc:g}")
+    return passes, " and ".join(words)
+
+
+def _with_lncrnas(data: Dataset, lncrnas: pd.DataFrame) -> SideInfo:
+    """Make candidates of the lncRNAs that are newer than the data's annotation."""
+    side_info, new = data.side_info, lncrnas.drop_duplicates("gene")
+    new = new.loc[~new["gene"].isin(data.lncrnas), ["gene", "ensembl_id"]]
+    if new.empty:
+        return side_info
+    if (genes := side_info.genes) is None:
+        return side_info.replace(lncrnas=[*data.lncrnas, *new["gene"]])
+    # Without a symbol, as today's would make it look better studied than its annotated peers.
+    genes = pd.concat([genes, new[~new["gene"].isin(genes["gene"])].assign(symbol="")])
+    is_new = genes["gene"].isin(new["gene"])
+    return side_info.replace(genes=genes.assign(biotype=genes["biotype"].mask(is_new, "lncRNA")))
+
+
+def _with_changes(side_info: SideInfo, changes: pd.DataFrame) -> SideInfo:
+    """Add fold changes. Of two for one pair, the new one is kept, unless it was not called."""
+    changes = changes.assign(source=_SOURCE)
+    strengths = called_changes(changes).abs()
+    changes = changes.loc[strengths.sort_values(ascending=False, kind="stable").index]
+    is_called = strengths[changes.index] > 0
+    table = pd.concat([changes[is_called], side_info.differential_expression, changes[~is_called]])
+    return side_info.replace(differential_expression=table.drop_duplicates(["gene", "disease"]))
+
+
+def _notes(table: pd.DataFrame) -> pd.Series:
+    unknown, typed = table["gene"] == "", table["as_typed"]
+    notes = table["note"].mask(unknown & (typed == ""), "it names no gene")
+    notes = notes.mask(unknown & typed.map(is_date), "a spreadsheet seems to have made it a date")
+    repeated = ~unknown & table["gene"].duplicated(keep=False)
+    return notes.mask(repeated, (notes + "; several rows mean this gene").str.removeprefix("; "))

@@ -1,0 +1,195 @@
+"""What the data already knows of a pair, an lncRNA or a disease."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import SIDES, Side, count
+from sklnc.datasets import Dataset, gene_records
+from sklnc.ranking._biology import describe_changes, describe_gene, fold_change_lenders
+
+_REPORT = ["source", "pmid", "year", "year_estimated"]
+_MAX_NAMED = 5
+
+
+def known_links(
+    data: Dataset,
+    *,
+    disease: str | Iterable[str] | None = None,
+    lncrna: str | Iterable[str] | None = None,
+) -> pd.DataFrame:
+    """List the reports by which pairs count as known, and so are not offered.
+
+    Parameters
+    ----------
+    data : Dataset
+    disease, lncrna : str or list of str, optional
+        As `Dataset.read_queries` takes them. With both, only their pairs are listed; with neither,
+        every link is.
+
+    Returns
+    -------
+    DataFrame
+        One row for each pair and report, the latest first; empty if nothing is known. ``lncrna``
+        and ``disease`` are the pair, ``lncrna_reported_as`` and ``disease_reported_as`` the names
+        in the report, and then come its ``source, pmid, year, year_estimated``. ``relation`` says
+        how the report bears on the pair: "same", or through a "related name" (a subtype, or a twin
+        of the disease or the gene), or a "broader disease".
+
+    See Also
+    --------
+    known_facts, explain_score
+
+    Examples
+    --------
+    >>> from sklnc.datasets import Dataset
+    >>> from sklnc import SideInfo
+    >>> data = Dataset([("ZIB1", "root rot")], SideInfo(disease_hierarchy=[("root rot", "rot")]))
+    >>> known_links(data, disease="rot")[["lncrna", "disease_reported_as", "relation"]]
+      lncrna disease_reported_as      relation
+    0   ZIB1            root rot  related name
+    """
+    asked = {"disease": disease, "lncrna": lncrna}
+    reports = _reports(data).assign(closeness=0)
+    for side in SIDES[::-1]:
+        if (names := asked[side]) is None:
+            continue
+        queries, linked = data.find(side, names), reports[side].unique().tolist()
+        i, j = data.covers(side, linked, queries).nonzero()
+        narrow = data.covers(side, linked, queries, broader=False).toarray()[i, j] > 0
+        own, query = np.array(linked, dtype=object)[i], np.array(queries, dtype=object)[j]
+        steps = {side: own, "query": query, "step": np.where(narrow, own != query, 2)}
+        reports = reports.merge(pd.DataFrame(steps).astype({side: object}))
+        reports[side] = reports.pop("query")
+        reports["closeness"] = np.maximum(reports["closeness"], reports.pop("step"))
+    reports = reports.sort_values(
+        ["disease", "lncrna", "closeness", "year", "pmid"], ascending=[True] * 3 + [False] * 2
+    )
+    relations = np.array(["same", "related name", "broader disease"])
+    reports.insert(4, "relation", relations[reports.pop("closeness").to_numpy(dtype=int)])
+    return reports.reset_index(drop=True)
+
+
+def summarise_links(links: pd.DataFrame) -> pd.DataFrame:
+    """Join the rows of `known_links` into one for each pair.
+
+    Parameters
+    ----------
+    links : DataFrame
+        As `known_links` returns.
+
+    Returns
+    -------
+    DataFrame
+        ``lncrna, disease, known_as, papers``, with the closest reports' names and papers first.
+    """
+    texts: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
+    columns = [*SIDES, *(f"{side}_reported_as" for side in SIDES), "pmid"]
+    for lncrna, disease, gene, name, pmid in links[columns].to_numpy().tolist():
+        names, papers = texts.setdefault((lncrna, disease), ({}, {}))
+        names[f"{gene} in {name}"] = None
+        if pd.notna(pmid):
+            papers[cite(pmid)] = None
+    rows = [(*pair, "; ".join(names), "; ".join(papers)) for pair, (names, papers) in texts.items()]
+    return pd.DataFrame(rows, columns=[*SIDES, "known_as", "papers"], dtype=object)
+
+
+def known_facts(
+    data: Dataset, *, disease: str | None = None, lncrna: str | None = None
+) -> pd.DataFrame:
+    """List what the data has on an lncRNA or a disease, besides the links themselves.
+
+    Parameters
+    ----------
+    data : Dataset
+    disease, lncrna : str, optional
+        As `Dataset.read_queries` takes them.
+
+    Returns
+    -------
+    DataFrame
+        One row a fact, as ``name, fact, value``: ids, other names, the number of links and, with
+        the genome's tables, the locus, expression and fold changes.
+
+    See Also
+    --------
+    known_links, explain_score
+    """
+    rows = []
+    for side, typed in zip(SIDES, (lncrna, disease), strict=True):
+        for name in data.find(side, () if typed is None else typed):
+            facts = _gene_facts(data, name) if side == "lncrna" else _disease_facts(data, name)
+            rows += [(name, fact, value) for fact, value in facts.items() if value]
+    return pd.DataFrame(rows, columns=["name", "fact", "value"])
+
+
+def cite(pmid: object) -> str:
+    """Label a paper's id."""
+    text = str(pmid)
+    return f"PMID {text}" if text.isdigit() else f"DOI {text}" if text.startswith("10.") else text
+
+
+def count_studies(data: Dataset, side: Side, name: str) -> str:
+    """Say to how many nodes a name is linked, and by how many papers."""
+    links = known_links(data, **{side: name})
+    links, other = links[links["relation"] != "broader disease"], SIDES[side == "lncrna"]
+    if links.empty:
+        return "no known link"
+    partners = count(links[other].nunique(), "disease(s)" if side == "lncrna" else "lncRNA(s)")
+    n_papers = links["pmid"].nunique()
+    return f"linked to {partners}" + f", by {count(n_papers, 'paper(s)')}" * bool(n_papers)
+
+
+def _reports(data: Dataset) -> pd.DataFrame:
+    """List the evidence of the links, with a bare row for a link that has none."""
+    links, spelt = data.associations.astype(object), [f"{side}_reported_as" for side in SIDES]
+    evidence = links if data.evidence is None else data.evidence
+    evidence = evidence.reindex(columns=[*SIDES, *spelt, *_REPORT])
+    reports = links.merge(evidence.astype(dict.fromkeys([*SIDES, *spelt], object)), how="left")
+    return reports.fillna(dict(zip(spelt, (reports[side] for side in SIDES), strict=True))).assign(
+        year=pd.to_numeric(reports["year"]).astype("Int64"),
+        year_estimated=reports["year_estimated"].eq(True),
+    )
+
+
+def _other_names(data: Dataset, side: Side, name: str) -> str:
+    links = known_links(data, **{side: name})
+    spellings = links.loc[links["relation"] == "same", f"{side}_reported_as"].value_counts().index
+    distinct = {spelling.casefold(): spelling for spelling in spellings[::-1]}
+    return "; ".join(s for key, s in reversed(distinct.items()) if key != name.casefold())
+
+
+def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
+    record = gene_records(data, [name]).iloc[0]
+    graph = data.graph
+    row = graph.lncrnas.names.get_loc(name)
+    mirnas = data.side_info.mirnas[graph.mirna_profiles("lncrna")[[row]].indices]
+    return {
+        "ids": "; ".join(filter(None, record[["hgnc_id", "ensembl_id"]])),
+        "kind": record["locus_type"] or record["biotype"],
+        "reported as": _other_names(data, "lncrna", name),
+        "links": count_studies(data, "lncrna", name),
+        **describe_gene(graph, row),
+        "fold changes": describe_changes(graph, row),
+        "miRNAs": _some(mirnas.tolist()),
+    }
+
+
+def _disease_facts(data: Dataset, name: str) -> dict[str, str]:
+    edges, lenders = data.side_info.disease_hierarchy, fold_change_lenders(data, [name]).get(name)
+    borrowed = f"borrowed from {_some(lenders)}" if lenders else "none"
+    return {
+        "ids": data.identifier("disease", name) or "",
+        "a kind of": ""
+        if edges is None
+        else _some(edges["parent"][edges["child"] == name].tolist()),
+        "reported as": _other_names(data, "disease", name),
+        "links": count_studies(data, "disease", name),
+        "fold changes": "" if lenders is None else "its own" if name in lenders else borrowed,
+    }
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MAX_NAMED
+    return "; ".join(names[:_MAX_NAMED]) + f"; and {more:,} more" * (more > 0)

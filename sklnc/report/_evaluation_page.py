@@ -1,0 +1,168 @@
+"""The page of an evaluation or an audit."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc import plotting
+from sklnc._utils import count
+from sklnc.evaluation import SPLITS, Evaluation, best_models
+from sklnc.report._html import image, render
+from sklnc.report._tables import format_table
+
+# So many figures fit beside a model's name on A4. Any more go into a further table.
+_MAX_FIGURES = 7
+_FIGURES = {
+    "ROC curves": plotting.plot_roc,
+    "Precision against recall": plotting.plot_precision_recall,
+    "Recall in each disease's top k": plotting.plot_recall_at_k,
+    "AUC in each fold": plotting.plot_fold_spread,
+}
+_NOT_SHOWN = (
+    "cv candidates prevalence diseases_scored folds_scored folds_unscored note audited leaky"
+)
+_LEFT_OUT = {
+    "both": "pairs of one held-out node and one other",
+    "hierarchy": "pairs whose label the hierarchy gives away",
+    "matched": "unknown pairs that match no link's popularity",
+}
+
+
+def evaluation_page(
+    evaluation: Evaluation, *, comparison: pd.DataFrame | None = None, is_audit: bool = False
+) -> str:
+    """Write the report on an evaluation or an audit, as one page that opens offline.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+    comparison : DataFrame, optional
+        As `compare` returns.
+    is_audit : bool, default=False
+        Explain the rows of an audit. The result of `audit_evaluation` is known for one.
+
+    Returns
+    -------
+    str
+    """
+    summary, answers = evaluation.summary(), describe_best(evaluation)
+    splits = [_split(evaluation, cv, table) for cv, table in summary.groupby("cv", sort=False)]
+    tests = []
+    if comparison is not None and len(comparison):
+        named = {
+            column: comparison[column].map(evaluation.label) for column in ("reference", "model")
+        }
+        shown = comparison.assign(**named).drop(
+            columns=["note", "audited", "leaky"], errors="ignore"
+        )
+        by_disease = shown.filter(like="disease").columns
+        keys = ["cv", "reference", "model"]
+        tests = [
+            format_table(t) for t in (shown.drop(columns=by_disease), shown[[*keys, *by_disease]])
+        ]
+    return render(
+        "evaluation.html",
+        evaluation.data,
+        evaluation=evaluation,
+        answers=answers,
+        splits=splits,
+        tests=tests,
+        is_audit=is_audit or bool(evaluation.audited),
+    )
+
+
+def describe_best(evaluation: Evaluation) -> dict[str, str]:
+    """Say which model is the best on each split, and whether it clears the baselines.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+
+    Returns
+    -------
+    dict
+        A few sentences for each split, from `best_models`.
+    """
+    answers = dict.fromkeys(
+        evaluation.splits, "No model but the baselines was scored in every fold."
+    )
+    for best in best_models(evaluation).itertuples():
+        name, figures = evaluation.label(best.model), f"AUC {best.auc:.3f}"
+        against = f"{figures} against {best.baseline_auc:.3f} for {best.baseline}"
+        subject = f"{name} is the best of {best.contenders}, and" if best.contenders > 1 else name
+        verdict = "clears" if best.clears else "does not clear"
+        text = f"{subject} {verdict} the baselines: {against}"
+        if best.auc > best.baseline_auc:
+            test = "too few folds to test" if np.isnan(best.p) else f"p = {best.p:.2g}"
+            text += f"{', which may be chance' * (not best.clears)} ({test})"
+        text += "."
+        if best.lower_aupr_than:
+            text += f" Its AUPR is below that of {best.lower_aupr_than}."
+        if best.contenders > 1:
+            lead = "is more than chance" if best.leads else "may be chance"
+            second = f"{evaluation.label(best.runner_up)} ({best.runner_up_auc:.3f})"
+            text += f" Its lead over {second} {lead}."
+        answers[best.cv] = text
+    return answers
+
+
+def describe_pairs(evaluation: Evaluation, cv: str) -> str:
+    """Say how many pairs a fold of one split trained on, tested and left out.
+
+    Parameters
+    ----------
+    evaluation : Evaluation
+    cv : str
+        The split.
+
+    Returns
+    -------
+    str
+    """
+    y, folds = evaluation.folds.y, [fold for fold in evaluation.folds.folds if fold.cv == cv]
+    sizes = []
+    for fold in folds:
+        is_unused = np.ones(len(y), dtype=bool)
+        is_unused[fold.train] = is_unused[fold.test] = False
+        sizes.append([(len(own), own.sum()) for own in (y[fold.train], y[fold.test], y[is_unused])])
+    trained, tested, unused = (
+        f"{count(pairs, 'pair(s)')} ({count(links, 'link(s)')})"
+        for pairs, links in np.mean(sizes, axis=0)
+    )
+    causes = [
+        *["unknown pairs that were not sampled"] * (folds[0].candidates == "balanced"),
+        *filter(None, [_LEFT_OUT.get(cv)]),
+        "any pair of a node that the fold left without links by chance",
+    ]
+    text = f"Of {len(y):,} pairs, the average fold trained on {trained}, tested {tested}"
+    if not any(left_out for _, _, (left_out, _) in sizes):
+        return f"{text} and left out none."
+    return f"{text} and left out {unused}, such as {'; '.join(causes)}."
+
+
+def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, Any]:
+    labels, protocol = (
+        table["model"].map(evaluation.label),
+        table.loc[table["folds_scored"].idxmax()],
+    )
+    shown = table.assign(model=labels).drop(columns=_NOT_SHOWN.split(), errors="ignore")
+    texts = format_table(shown.dropna(axis=1, how="all"))
+    starts = range(1, texts.shape[1], _MAX_FIGURES)
+    unscored = table["folds_unscored"].map(lambda n: f"{count(n, 'fold(s)')} not scored" * bool(n))
+    notes = zip(labels, unscored, table["note"], strict=True)
+    height = 2.7 + 0.2 * len(table)  # a legend has a line for each model
+    return {
+        "name": cv,
+        "question": SPLITS.get(cv, ""),
+        "protocol": protocol,
+        "pairs": describe_pairs(evaluation, cv),
+        "tables": [texts.iloc[:, :1].join(texts.iloc[:, i : i + _MAX_FIGURES]) for i in starts],
+        "notes": {label: "; ".join(filter(None, own)) for label, *own in notes if any(own)},
+        "figures": {
+            title: image(partial(plot, evaluation, cv), height)
+            for title, plot in _FIGURES.items()
+            if protocol["folds_scored"]
+        },
+    }
