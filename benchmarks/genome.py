@@ -112,6 +112,28 @@ rankings = {
     / len(shifts),
 }
 publish("genome", table(rankings, "ranking"))
+
+
+def among_changed(rank: object) -> pd.Series:
+    """Count the hits when each cancer's list may hold only the genes that change in it."""
+    totals = np.zeros(3)
+    for cut in CUTS:
+        for values, year, size in zip(rank(cut).T, first.T, sizes.T, strict=True):
+            pool = (size > 0) & ~(year <= cut)
+            pools = pool, pool & (degrees(cut) == 0)
+            found = year > cut
+            totals += [found[pool].sum(), *(hits(values[p], found[p]) for p in pools)]
+    return pd.Series(totals, ["later_links", "all_hits", "unstudied_hits"])
+
+
+followed_up = {
+    "GraphBoost": sum(among_changed(lambda cut, s=s: scores(whole, cut, s)) for s in SEEDS)
+    / len(SEEDS),
+    "popularity": among_changed(lambda cut: degrees(cut)[:, None] + 0 * sizes),
+    "size of the fold change": among_changed(lambda cut: sizes),
+    "chance": among_changed(lambda cut: 0 * sizes),
+}
+publish("genome-among", table(followed_up, "ranking").astype({"later_links": int}))
 periods = {"up to 2018": (0, LAST_CHOSEN_ON), "2019 and 2020": (LAST_CHOSEN_ON + 1, 9999)}
 by_period = {name: model(seeds=SEEDS, years=years) for name, years in periods.items()}
 publish("genome-periods", table(by_period, "links first reported"))

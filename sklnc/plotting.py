@@ -98,7 +98,12 @@ def plot_recall_at_k(
                 label=_label(label, 45),
                 **style,
             )
-    ax.set(xlabel="List length k", ylabel="Recall in each disease's top k", ylim=(0, 1.02))
+    ax.set(
+        xlabel="List length k",
+        ylabel="Recall in each disease's top k",
+        xlim=(0, None),
+        ylim=(0, 1.02),
+    )
     _legend(ax)
     return ax
 
@@ -180,18 +185,21 @@ def plot_candidate_network(
         box = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": "none"}
         ax.text(x, y, _label(name, 18), va="center", size=_SMALL, bbox=box, **style)
 
+    # The diseases' names get the wider column.
+    knee, right, width = (0.42, 0.64, 19) if side == "disease" else (0.33, 0.43, 31)
     node(0, 0.03, drawn[side].iloc[0], _COLOURS[0], color="white", weight="bold")
     for number, (name, colour) in enumerate(zip(bridges, _COLOURS, strict=False)):
         y = 0.12 + 0.88 * (number + 0.5) / len(bridges)
         ax.plot([0.01, 0.01, 0.1], [0.03, y, y], color=_COLOURS[4], label="similar")
         for end in ends[name]:
-            ax.plot([0.1, 0.42, 0.64], [y, y, end], color=colour, linewidth=0.8)
+            ax.plot([0.1, knee, right], [y, y, end], color=colour, linewidth=0.8)
         node(0.06, y, name, "#FBE9C6")
     ax.plot([], [], color="#555555", linewidth=0.8, label="known link")
-    ax.scatter(np.full(len(drawn), 0.64), heights, s=14, color="#1C2630", zorder=3)
+    ax.scatter(np.full(len(drawn), right), heights, s=14, color="#1C2630", zorder=3)
     for rank, name, y in zip(drawn["rank"], drawn[other_side(side)], heights, strict=True):
         text = f"{rank}. {name}"
-        ax.text(0.66, y, _literal(text[:17] + "\u2026" * bool(text[17:])), va="center", size=_SMALL)
+        text = _literal(text[:width] + "\u2026" * bool(text[width:]))
+        ax.text(right + 0.02, y, text, va="center", size=_SMALL)
     ax.set(xlim=(-0.02, 1), ylim=(1, -0.02))
     ax.set_axis_off()
     _legend(ax, below=0, ncols=2)
@@ -264,7 +272,7 @@ def _mean_curves(
             ax.plot(
                 _GRID,
                 np.mean(curves[name], axis=0),
-                label=f"{_label(label, 32)} ({short} {means[name]:.3f})",
+                label=f"{_label(label, 32)}, {short} {means[name]:.3f}",
                 **style,
             )
     ax.set(xlim=(0, 1), ylim=(0, 1.02))

@@ -29,3 +29,12 @@ def test_the_network_labels_the_query_and_each_candidate(small):
     } <= set(texts)
     with pytest.raises(ValueError, match="exactly one"):
         plotting.plot_candidate_network(table, small)
+
+
+@pytest.mark.parametrize("plot", ["plot_roc", "plot_precision_recall", "plot_recall_at_k"])
+def test_a_legend_lies_in_the_figure_and_clear_of_the_curves_and_labels(small, plot):
+    figure = Figure((4, 3.5), layout="constrained")
+    ax = getattr(plotting, plot)(evaluate("ping", small), ax=figure.add_subplot())
+    figure.draw_without_rendering()
+    legend = ax.get_legend().get_window_extent()
+    assert 0 <= legend.y0 < legend.y1 <= ax.xaxis.label.get_window_extent().y0

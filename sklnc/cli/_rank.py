@@ -181,5 +181,5 @@ def _show_lists(
             shown = shown.drop(columns="fold_change", errors="ignore").join(own, on="lncrna")
         if len(shown):
             show_table(shown, limit=MAX_SHOWN)
-        click.echo("\n".join(filter(None, [note.among, note.trust, note.confirmation])))
+        click.echo("\n".join(filter(None, [note.trust, note.among, note.confirmation])))
     click.echo()

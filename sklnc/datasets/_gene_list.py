@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -10,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import check_number, quote
+from sklnc._utils import check_number, count, quote
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._genes import gene_records, identify_genes
+from sklnc.datasets._genes import identify_genes
 from sklnc.datasets._tables import File, FilePath, is_date, read_gene_rows
 from sklnc.graph import SideInfo, called_changes
 
@@ -30,8 +31,8 @@ class GeneList:
     Attributes
     ----------
     data : Dataset
-        The data to fit on. It has the list's fold changes as those of the disease, and any of its
-        lncRNAs that were no candidates before.
+        The data to fit on. It has the list's fold changes as those of the disease, any of its
+        lncRNAs that were no candidates before, and the account of the reading in its log.
     disease : str
         As it was read.
     name : str
@@ -86,7 +87,7 @@ def read_gene_list(
         Symbols or Ensembl ids: a plain list, or the results of DESeq2, limma or edgeR as saved. A
         positive fold change must mean higher in the disease.
     data : Dataset
-        Its annotation and aliases say which gene a row means. Its log gets the account.
+        Its annotation and aliases say which gene a row means. It is left as it is.
     disease : str
         What the experiment was on, as `Dataset.read_queries` takes it.
     max_padj, min_log2fc : float, optional
@@ -117,6 +118,7 @@ def read_gene_list(
     ['candidate', 'not an lncRNA', 'not recognised']
     """
     (disease,) = data.find("disease", disease)
+    data = replace(data, log=deepcopy(data.log))
     file = _open(genes, data, encoding)
     rows, table = read_gene_rows(file)
     table = table.join(identify_genes(data, table))
@@ -140,9 +142,15 @@ def read_gene_list(
         "not significant": ~passes,
     }
     status = np.select(list(causes.values()), list(causes), "candidate")
-    ids = gene_records(data, table["gene"].tolist())["ensembl_id"].to_numpy()
+    ids = table["known_id"].where(table["known_id"] != "", table["ensembl_id"])
+    if (by_symbol := (table["ensembl_id"] != "") & (table["ensembl_id"] != ids)).any():
+        text = f"{count(by_symbol.sum(), 'gene(s)')} matched by name alone, as the ids differ"
+        data.log.decide(file.name, f"{text} (such as {quote(table['ensembl_id'][by_symbol][:2])})")
     table = table.assign(
-        status=status, note=_notes(table), ensembl_id=ids, passes=passes & table["is_lncrna"]
+        status=status,
+        note=_notes(table, by_symbol),
+        ensembl_id=ids,
+        passes=passes & table["is_lncrna"],
     )
     table = table.filter(
         ["as_typed", "gene", "ensembl_id", "status", "note", "passes", *_STATISTICS]
@@ -207,9 +215,13 @@ def _with_changes(side_info: SideInfo, changes: pd.DataFrame) -> SideInfo:
     return side_info.replace(differential_expression=table.drop_duplicates(["gene", "disease"]))
 
 
-def _notes(table: pd.DataFrame) -> pd.Series:
+def _notes(table: pd.DataFrame, by_symbol: pd.Series) -> list[str]:
     unknown, typed = table["gene"] == "", table["as_typed"]
-    notes = table["note"].mask(unknown & (typed == ""), "it names no gene")
-    notes = notes.mask(unknown & typed.map(is_date), "a spreadsheet seems to have made it a date")
-    repeated = ~unknown & table["gene"].duplicated(keep=False)
-    return notes.mask(repeated, (notes + "; several rows mean this gene").str.removeprefix("; "))
+    remarks = {
+        "it names no gene": typed == "",
+        "a spreadsheet seems to have made it a date": unknown & typed.map(is_date),
+        "matched by name, as its id is not the data's": by_symbol,
+        "several rows mean this gene": ~unknown & table["gene"].duplicated(keep=False),
+    }
+    columns = [np.where(holds, remark, "").tolist() for remark, holds in remarks.items()]
+    return ["; ".join(filter(None, own)) for own in zip(table["note"], *columns, strict=True)]

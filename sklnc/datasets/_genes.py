@@ -41,38 +41,49 @@ def gene_records(data: Dataset, names: Sequence[str]) -> pd.DataFrame:
 
 
 def identify_genes(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
-    """Say which ``gene`` each row of an experiment means, whether it ``is_lncrna``, and why not.
+    """Say which ``gene`` each row of an experiment means, and whether it ``is_lncrna``.
 
-    `rows` has ``as_typed, ensembl_id`` and perhaps ``biotype``. An unknown gene is empty.
+    `rows` has ``as_typed, ensembl_id`` and perhaps ``biotype``. An unknown gene is empty. The other
+    columns are its id in the data, as ``known_id``, and a ``note`` on its kind or on a doubt.
     """
-    resolver, annotation = data.resolver("lncrna"), _annotation(data)
-    nodes = data.graph.lncrnas.names
-    find = _Finder(resolver, annotation, nodes)
-    genes = pd.Series(map(find, rows["as_typed"], rows["ensembl_id"]), rows.index, dtype=object)
+    resolver, typed, nodes = data.resolver("lncrna"), rows["as_typed"], data.graph.lncrnas.names
+    find = _Finder(resolver, _annotation(data), nodes)
+    genes = pd.Series(map(find, typed, rows["ensembl_id"]), rows.index, dtype=object)
+    is_open = (genes == "") & (typed != "")
+    genes[is_open] = _twins(data, typed[is_open].tolist())
+    is_twin = is_open & (genes != "")
     stated = rows.reindex(columns=["biotype"], fill_value="")["biotype"].astype(object)
-    stated = stated.where(is_lncrna(stated) | stated.str.contains("(?i)coding|gene|rna$"), "")
+    genes = genes.mask((genes == "") & (stated != ""), typed)
 
-    unknown = (genes == "") & (rows["as_typed"] != "")
-    genes[unknown] = _twins(data, rows["as_typed"][unknown].tolist())
-    genes = genes.mask((genes == "") & (stated != ""), rows["as_typed"])
     records = gene_records(data, genes.tolist()).set_axis(rows.index)
     biotype = records["biotype"].where(records["biotype"] != "", stated)
     by_hgnc = pd.Series([(resolver.gene(g) or _UNLISTED).is_lncrna for g in genes], rows.index)
-    is_linked, is_long = genes.isin(data.associations["lncrna"]), is_lncrna(biotype)
-    verdicts = [
+    is_long, is_other = is_lncrna(biotype) | is_lncrna(stated), by_hgnc.eq(False)
+    # The first case that holds decides. Papers on lncRNAs also take in pseudogenes, and genes since
+    # found to encode a peptide. But they call others after a coding neighbour, which is not the
+    # gene that a row of counts means.
+    cases, answers = zip(
+        (genes == "", False),
         (by_hgnc.eq(True), True),
-        # Papers on lncRNAs also take in pseudogenes, and genes since found to encode a peptide.
-        # But they name others after a coding neighbour, which is not what a row of counts means.
-        (is_linked, is_long | (biotype == "") | biotype.str.contains("pseudogene")),
-        (by_hgnc.eq(False), False),
-        (biotype != "", is_long | is_lncrna(stated)),
-    ]
-    cases, answers = zip(*verdicts, strict=True)
-    found = np.select(cases, answers, genes.isin(nodes))
-    kind = records["locus_type"].where(by_hgnc.eq(False), biotype).str.replace("_", " ")
-    note = kind.mask(found, ("HGNC lists it as: " + kind).where(by_hgnc.eq(False), ""))
-    note = note.mask(genes == "", rows["as_typed"][genes == ""].map(find.doubt))
-    return pd.DataFrame({"gene": genes, "is_lncrna": found.astype(bool), "note": note})
+        (genes.isin(data.associations["lncrna"]), is_long | biotype.str.contains("^$|pseudogene")),
+        (is_other, False),
+        (biotype != "", is_long),
+        strict=True,
+    )
+    found = np.select(cases, answers, genes.isin(nodes)).astype(bool)
+    kind = records["locus_type"].where(is_other, biotype).str.replace("_", " ")
+    note = np.select(
+        [genes == "", ~found, is_other, is_twin],
+        [
+            typed.where(genes == "").map(find.doubt, na_action="ignore"),
+            kind,
+            "HGNC lists it as: " + kind,
+            "read as its likely twin",
+        ],
+        "",
+    )
+    columns = {"gene": genes, "is_lncrna": found, "known_id": records["ensembl_id"], "note": note}
+    return pd.DataFrame(columns)
 
 
 class _Finder:

@@ -53,6 +53,7 @@ class Folds:
     X: pd.DataFrame
     y: Array
     folds: list[Fold]
+    test_unlinked: bool = False
 
     def rows(self, positions: Array) -> pd.DataFrame:
         """Return some pairs with their ``label``."""
@@ -136,7 +137,7 @@ def make_folds(
             folds.append(
                 Fold(name, number, train, test, against, getattr(splitter, "n_splits", None))
             )
-    return Folds(X, y, folds)
+    return Folds(X, y, folds, test_unlinked)
 
 
 def _is_fair(pairs: Pairs, train: Array, test: Array, degrees: tuple[Array, Array]) -> Array:

@@ -64,7 +64,7 @@ class Evaluation:
         """Name a model for a reader. In an audit that says whose row it is, and if it leaks."""
         if not self.audited or name in BASELINES:
             return name
-        return f"{self.audited}, {name}" + " (leaky)" * (name == self.leaky)
+        return f"{self.audited} ({name}{': leaky' * (name == self.leaky)})"
 
     def marked(self, table: pd.DataFrame) -> pd.DataFrame:
         """In an audit, add to a table which model is ``audited``, and if a row is ``leaky``."""

@@ -38,8 +38,8 @@ def best_models(evaluation: Evaluation) -> pd.DataFrame:
     >>> from sklnc.datasets import make_dataset
     >>> from sklnc.evaluation import evaluate
     >>> best_models(evaluate("ping", make_dataset()))[["cv", "model", "baseline"]]
-         cv model baseline
-    0  pair  ping   degree
+         cv model   baseline
+    0  pair  ping  hierarchy
     """
     rows = []
     for cv, table in evaluation.summary().groupby("cv", sort=False):

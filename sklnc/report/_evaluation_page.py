@@ -23,6 +23,7 @@ _FIGURES = {
 _NOT_SHOWN = (
     "cv candidates prevalence diseases_scored folds_scored folds_unscored note audited leaky"
 )
+_AT_HALF = ["precision", "recall", "accuracy", "f1"]
 _LEFT_OUT = {
     "both": "pairs of one held-out node and one other",
     "hierarchy": "pairs whose label the hierarchy gives away",
@@ -134,12 +135,13 @@ def describe_pairs(evaluation: Evaluation, cv: str) -> str:
     causes = [
         *["unknown pairs that were not sampled"] * (folds[0].candidates == "balanced"),
         *filter(None, [_LEFT_OUT.get(cv)]),
-        "any pair of a node that the fold left without links by chance",
+        *["any pair of a node that lost its last link by chance"]
+        * (not evaluation.folds.test_unlinked),
     ]
     text = f"Of {len(y):,} pairs, the average fold trained on {trained}, tested {tested}"
     if not any(left_out for _, _, (left_out, _) in sizes):
         return f"{text} and left out none."
-    return f"{text} and left out {unused}, such as {'; '.join(causes)}."
+    return f"{text} and left out {unused}" + f": {'; '.join(causes)}" * bool(causes) + "."
 
 
 def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, Any]:
@@ -149,7 +151,14 @@ def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, An
     )
     shown = table.assign(model=labels).drop(columns=_NOT_SHOWN.split(), errors="ignore")
     texts = format_table(shown.dropna(axis=1, how="all"))
-    starts = range(1, texts.shape[1], _MAX_FIGURES)
+    names, at_half = texts.pop("model").to_frame(), texts.columns.intersection(_AT_HALF)
+    groups = {"Ranking": texts.columns.drop(at_half), "At a score of 0.5": at_half}
+    tables = [
+        (title, names.join(texts[part]))
+        for title, columns in groups.items()
+        if len(columns)
+        for part in np.array_split(columns.to_numpy(), -(-len(columns) // _MAX_FIGURES))
+    ]
     unscored = table["folds_unscored"].map(lambda n: f"{count(n, 'fold(s)')} not scored" * bool(n))
     notes = zip(labels, unscored, table["note"], strict=True)
     height = 2.7 + 0.2 * len(table)  # a legend has a line for each model
@@ -158,7 +167,7 @@ def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, An
         "question": SPLITS.get(cv, ""),
         "protocol": protocol,
         "pairs": describe_pairs(evaluation, cv),
-        "tables": [texts.iloc[:, :1].join(texts.iloc[:, i : i + _MAX_FIGURES]) for i in starts],
+        "tables": tables,
         "notes": {label: "; ".join(filter(None, own)) for label, *own in notes if any(own)},
         "figures": {
             title: image(partial(plot, evaluation, cv), height)

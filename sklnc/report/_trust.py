@@ -51,7 +51,7 @@ class ListNote:
     @property
     def texts(self) -> list[str]:
         """All that there is to say, in the order of reading."""
-        return list(filter(None, [self.reading, self.among, self.trust, self.confirmation]))
+        return list(filter(None, [self.reading, self.trust, self.among, self.confirmation]))
 
 
 def describe_lists(
@@ -151,8 +151,8 @@ def general_caveats(data: Dataset) -> list[str]:
 def _among(among: GeneList, listed: pd.DataFrame, check: ListCheck | None, unstudied: bool) -> str:
     counts, sentences = among.genes["status"].value_counts(), []
     if not unstudied:
-        tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if status in counts)
-        sentences.append(f"Your {count(len(among.genes), 'row(s)')}: {tally}.")
+        tally = "; ".join(f"{status} {counts[status]:,}" for status in STATUSES if status in counts)
+        sentences.append(f"Your {count(len(among.genes), 'row(s)')}, by status: {tally}.")
     if "adjusted_p" in among.genes and not among.cut_offs:
         is_changed = among.candidates["adjusted_p"] <= 0.05
         if n_unchanged := (~is_changed[listed["lncrna"]]).sum():

@@ -65,7 +65,11 @@ def test_rank_writes_what_python_gives_and_labels_synthetic_data(folder, capsys)
         pd.read_csv("out/candidates.csv").iloc[:, :4], expected, check_dtype=False
     )
     assert expected["lncrna"][0] in capsys.readouterr().out
-    assert all(b"synthetic demo data" in text for text in contents(folder / "out").values())
+    texts = contents(folder / "out")
+    texts["candidates.xlsx"] = (
+        pd.read_excel("out/candidates.xlsx", "Caveats", engine="openpyxl").to_csv().encode()
+    )
+    assert all(b"synthetic demo data" in text for text in texts.values())
 
 
 def test_rank_on_own_files_with_a_check(folder, small):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from sklnc.datasets import ReadLog
 from sklnc.report import read_predictions, to_csv, to_latex, to_markdown
+from sklnc.report._tables import heads_of_lists
 
 TABLE = pd.DataFrame(
     {"model": [r"a_b & 5% \x|<i>"], "auc": [0.91234], "auc_ci": [0.02], "p": [3.21e-8]}
@@ -42,3 +43,15 @@ def test_latex_and_markdown_escape_names_and_join_intervals():
         to_markdown(TABLE).splitlines()[2]
         == r"| a_b \& 5% \\x\|\<i\> | " + "0.912 \u00b1 0.020 | 3.2e-08 |"
     )
+
+
+def test_lists_that_are_too_long_are_all_cut_at_one_rank():
+    lists = pd.DataFrame(
+        {"disease": [*"aaaa", *"bb", *"cccc"], "rank": [1, 2, 3, 4, 1, 2, 1, 2, 3, 4]}
+    )
+    assert ["".join(heads_of_lists(lists, n)["disease"]) for n in (1, 7, 8, 10)] == [
+        "abc",
+        "aabbcc",
+        "aaabbccc",
+        "aaaabbcccc",
+    ]

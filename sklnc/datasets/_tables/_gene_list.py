@@ -16,6 +16,7 @@ from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _NAMING = ["gene_name", "ensembl_id"]
 _ROLES = ["log2_fold_change", "adjusted_p", "biotype"]
+_BIOTYPE = "(?i)coding|rna$|antisense|pseudogene"
 # Also inside a longer name, such as RSEM's "ENSG00000999901.4_ZIB1".
 _ID_WITHIN = r"(?i)(ENS[A-Z]*G\d{11})"
 # Not a code with a leading zero, nor one too long for a spreadsheet's numbers.
@@ -34,6 +35,8 @@ def read_gene_rows(file: File) -> tuple[pd.DataFrame, pd.DataFrame]:
     naming = [header.places[role] for role in _NAMING if role in header.places]
     if is_list := body.shape[1] == 1:
         names = body.set_axis(["lncrna"], axis=1).map(clean)
+        if len(names) == 1:  # all on one line, perhaps with nothing but spaces between them
+            names = names.replace(r"[\s,;]+", ", ", regex=True)
         body = one_name_a_row(names, "lncrna", sheet).set_axis(body.columns, axis=1)
     cells = body[naming].apply(each_distinct, convert=clean).replace(NO_NAME, "").to_numpy()
     # The symbol if there is one, else the id.
@@ -44,11 +47,11 @@ def read_gene_rows(file: File) -> tuple[pd.DataFrame, pd.DataFrame]:
     genes = pd.DataFrame({"as_typed": typed, "ensembl_id": ids}, dtype=object)
     genes = genes.assign(**read_statistics(sheet, header, body.index))
     if "biotype" in header.places:
-        genes["biotype"] = each_distinct(body[header.places["biotype"]], clean)
+        genes["biotype"] = each_distinct(body[header.places["biotype"]], clean).replace(NO_NAME, "")
     file.log.decide(sheet.source, f"{count(len(genes), 'gene(s)')}{_layout(header, is_list)}")
     rows = pd.DataFrame(
         {
-            title: body[column] if column in naming else _as_numbers(body[column])
+            title: body[column] if column in naming else _as_numbers(body[column], sheet.separator)
             for column, title in _distinct_titles(header).items()
             if not is_list
         },
@@ -78,16 +81,22 @@ def _find(file: File) -> tuple[Sheet, Header]:
 
 
 def _header(sheet: Sheet) -> Header:
-    if sheet.cells.shape[1] == 1:
-        header = find_names(sheet, "lncrna")
-        assert header is not None
+    first, width = sheet.cells.iloc[:, 0], sheet.cells.shape[1]
+    is_numbered = width == 2 and not first.iloc[0] and first.iloc[1:].str.isdigit().all()
+    if (width == 1 or is_numbered) and (header := find_names(sheet, "lncrna")):
         return Header(header.row, header.titles, {"gene_name": header.places["lncrna"]})
     header = gene_header(sheet, _ROLES)
     titles, body = header.titles, sheet.cells.loc[header.row + 1 :].head(200)
+    if (
+        "biotype" in header.places
+        and not body[header.places["biotype"]].str.contains(_BIOTYPE).any()
+    ):
+        del header.places["biotype"]  # a "type" may also be up or down
     is_text, has_numbers = np.isnan(to_numbers([*titles.values()])), np.isfinite(to_numbers(body))
     # Without such a sign of a header, the first row is a gene like the others.
     if (
         locate(titles, ["gene_name", *_ROLES], {})
+        or not next(iter(titles.values()))  # the corner above the rows' names
         or any(map(is_title, titles.values()))
         or (is_text & (2 * has_numbers.sum(axis=0) > len(body))).any()
     ):
@@ -124,9 +133,9 @@ def _distinct_titles(header: Header) -> dict[int, str]:
     return titles.mask((titles == "") | titles.duplicated(), numbered).to_dict()
 
 
-def _as_numbers(cells: pd.Series) -> pd.Series:
+def _as_numbers(cells: pd.Series, separator: str) -> pd.Series:
     """Make numbers of a column that is plainly numbers and gaps. Any other stays as typed."""
-    texts = cells.str.strip()
+    texts = (cells.str.replace(",", ".") if separator == ";" else cells).str.strip()
     is_number = texts.str.fullmatch(_PLAIN_NUMBER).astype(bool)
     if not is_number.any() or not texts[~is_number].str.casefold().isin(GAPS).all():
         return cells

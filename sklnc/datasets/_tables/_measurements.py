@@ -128,12 +128,14 @@ def gene_header(sheet: Sheet, roles: list[str]) -> Header:
         places[role] = found[0]
     if sample.empty:
         return Header(row, titles, places)
-    is_text = np.isnan(to_numbers(sample, blank=0)).mean(axis=0) > 0.5
-    texts = {c: titles[c] for c in sample.columns[is_text] if c not in places.values()}
-    ids = [c for c in texts if sample[c].str.strip().str.fullmatch(ENSEMBL_ID).mean() > 0.5]
-    # A column of descriptions may have the title "name".
-    prose = [c for c in texts if sample[c].str.strip().str.contains(" ").mean() > 0.5]
-    texts = {column: title for column, title in texts.items() if column not in ids[:1] + prose}
-    titled = locate(texts, ["gene_name"], {}).get("gene_name", [] if ids else list(texts))
+    text_share = pd.Series(np.isnan(to_numbers(sample, blank=0)).mean(axis=0), sample.columns)
+    texts = {c: sample[c].str.strip() for c in sample if text_share[c] and c not in places.values()}
+    ids = [c for c, cells in texts.items() if cells.str.fullmatch(ENSEMBL_ID).mean() > 0.5]
+    # A column of descriptions may have the title "name", and one of symbols may be mostly blank.
+    words = {
+        c: titles[c] for c in texts if c not in ids[:1] and texts[c].str.contains(" ").mean() <= 0.5
+    }
+    untitled = [] if ids else [column for column in words if text_share[column] > 0.5]
+    titled = locate(words, ["gene_name"], {}).get("gene_name", untitled)
     naming = {"ensembl_id": ids, "gene_name": titled}
     return Header(row, titles, places | {role: c[0] for role, c in naming.items() if c})

@@ -55,7 +55,7 @@ for (const query of queries) {
 document.getElementById("search")?.addEventListener("input", (event) => search(event.target.value));
 
 document.addEventListener("pointermove", ({ target, clientX }) => {
-  const svg = target.closest?.(".pictures svg");
+  const svg = target.closest?.(".picture svg");
   if (!svg) return;
   const labels = index.labels[svg.classList[0]];
   const { left, width } = svg.getBoundingClientRect();
