@@ -9,10 +9,13 @@ validation:
   anchors: warn
 nav:
   - First run: index.md
+  - "Tutorial: from RNA-seq to the bench": tutorial.md
   - The whole genome: genome.md
   - Your own data: your-data.md
   - Names: names.md
   - The shortlist: shortlist.md
+  - Your own genes: among.md
+  - Explaining a pair: explain.md
   - Pipelines and grid search: pipelines.md
   - Splits and figures: evaluation.md
   - The leak: leak.md

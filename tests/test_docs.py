@@ -50,6 +50,8 @@ def test_code_blocks(page, folder, request, capsys):
             request.getfixturevalue("public")
         if "HumanDO.obo" in code:
             link_downloads(request.getfixturevalue("downloads"), folder)
+        if "GSE64810.csv" in code:
+            (folder / "GSE64810.csv").symlink_to(request.getfixturevalue("downloads")["deseq2"])
         if language == "python":
             exec(code, namespace)
             if module := re.match(r"# (\w+\.py)", code):

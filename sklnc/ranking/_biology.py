@@ -82,6 +82,14 @@ def describe_changes(graph: Graph, row: int) -> str:
     )
 
 
+def describe_neighbour_change(graph: Graph, row: int, col: int) -> str:
+    """Say how the coding gene nearest to an lncRNA changes in a disease."""
+    if not graph.side_info.has("genes") or pd.isna(name := loci_of(graph)["neighbour"].iloc[row]):
+        return ""
+    (change,) = fold_changes_of(graph).at(np.array([row]), np.array([col]))[1]
+    return f"{name}: {_size(change) if change else 'not called'}"
+
+
 def _size(change: float) -> str:
     return f"{'up' if change > 0 else 'down'} {2 ** abs(change):,.1f}-fold"
 

@@ -12,9 +12,10 @@ from sklearn.pipeline import FeatureUnion
 from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.estimators import PairClassifier
+from sklnc.graph import check_pairs
 from sklnc.graph.linalg import dense
 from sklnc.metrics import positive_scores
-from sklnc.ranking._biology import describe_changes, describe_gene
+from sklnc.ranking._biology import describe_changes, describe_gene, describe_neighbour_change
 from sklnc.ranking._known import count_studies, known_links
 from sklnc.ranking._rank import rank_candidates
 from sklnc.ranking._reasons import summarise_reasons
@@ -80,7 +81,8 @@ def explain_score(
         model, data, disease=disease, among=among, top=len(data.lncrnas), reasons=False
     )
     if not (is_own := ranked["lncrna"] == lncrna).any():
-        cause = "HGNC lists it as no lncRNA" if among is None else "it is not among those given"
+        is_other = lncrna in data.reclassified
+        cause = "HGNC lists it as no lncRNA" if is_other else "it is not among the genes to rank"
         raise ValueError(f"{lncrna} is no candidate for {disease}: {cause}.")
     own, others = ranked[is_own], ranked[~is_own]
     # Evenly through the ranking, so that the sample is as typical as it can be.
@@ -155,16 +157,16 @@ def _logit(scores: Array) -> Array:
 
 def _facts(candidate: pd.DataFrame, data: Dataset) -> dict[str, str]:
     lncrna, reasons = candidate["lncrna"].iloc[0], summarise_reasons(candidate, data).iloc[0]
-    row = data.graph.lncrnas.names.get_loc(lncrna)
-    gene = describe_gene(data.graph, row)
+    graph, (row,), (col,) = data.graph.locate(check_pairs(candidate[list(SIDES)]))
+    gene = describe_gene(graph, row)
     return {
         Factor.STUDIED: count_studies(data, "lncrna", lncrna),
         Factor.SIMILAR_DISEASES: reasons["similar_diseases"],
         Factor.SIMILAR_LNCRNAS: reasons["similar_lncrnas"],
         Factor.MIRNAS: reasons["shared_mirnas"],
         Factor.CHANGE: reasons.get("fold_change") or "not called",
-        Factor.CHANGES: describe_changes(data.graph, row),
-        Factor.NEIGHBOUR: reasons.get("coding_neighbour", ""),
+        Factor.CHANGES: describe_changes(graph, row),
+        Factor.NEIGHBOUR: describe_neighbour_change(graph, row, col),
         Factor.EXPRESSION: gene.get("expression", ""),
         Factor.SUPPLIED: gene.get("features", ""),
         Factor.NAME: gene.get("annotated as", ""),

@@ -186,7 +186,7 @@ def _trust(side: Side, name: str, n_known: int, check: ListCheck | None, genome:
         )
     text = f"It has known links to {count(n_known, _OFFERS[side])}."
     if check is None:
-        return f"{text} The data has too few links to check any list."
+        return f"{text} No list of this kind was checked against hidden links."
     alike = check.lists[check.lists["known"].between(n_known / _ALIKE, n_known * _ALIKE)]
     if name in check.lists.index:
         own = check.lists.loc[name]
