@@ -52,6 +52,15 @@ def identify_genes(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     is_open = (genes == "") & (typed != "")
     genes[is_open] = _twins(data, typed[is_open].tolist())
     is_twin = is_open & (genes != "")
+    # An alias may be any gene's symbol, so it does not count against an id.
+    ids, own_ids = rows["ensembl_id"], gene_records(data, genes.tolist())["ensembl_id"].to_numpy()
+    clashes = (ids != "") & (own_ids != "") & (ids != own_ids)
+    clashes &= ~np.fromiter(map(find.is_symbol, typed, genes), bool)
+    doubts = typed.where(genes == "").map(find.doubt, na_action="ignore").astype(object)
+    doubts, genes = (
+        doubts.mask(clashes, "an alias of " + genes + ", whose id differs"),
+        genes.mask(clashes, ""),
+    )
     stated = rows.reindex(columns=["biotype"], fill_value="")["biotype"].astype(object)
     genes = genes.mask((genes == "") & (stated != ""), typed)
 
@@ -73,13 +82,8 @@ def identify_genes(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     found = np.select(cases, answers, genes.isin(nodes)).astype(bool)
     kind = records["locus_type"].where(is_other, biotype).str.replace("_", " ")
     note = np.select(
-        [genes == "", ~found, is_other, is_twin],
-        [
-            typed.where(genes == "").map(find.doubt, na_action="ignore"),
-            kind,
-            "HGNC lists it as: " + kind,
-            "read as its likely twin",
-        ],
+        [genes == "", ~found, is_other, is_twin & ~clashes],
+        [doubts, kind, "HGNC lists it as: " + kind, "read as its likely twin"],
         "",
     )
     columns = {"gene": genes, "is_lncrna": found, "known_id": records["ensembl_id"], "note": note}
@@ -115,6 +119,10 @@ class _Finder:
             or self._preferred(typed)
             or self.resolver.other_gene(typed)
         )
+
+    def is_symbol(self, typed: str, gene: str) -> bool:
+        key = self.resolver.key(typed)
+        return key == self.resolver.key(gene) or self.by_symbol.get(key) == gene
 
     def doubt(self, typed: str) -> str:
         if self.resolver.key(typed) in self.shared:

@@ -151,7 +151,7 @@ def _specificity(model: Any, data: Dataset, candidates: pd.DataFrame, unstudied:
     for i, (pairs, scores) in enumerate(
         _lists(model, data.graph, data, "disease", panel, unstudied)
     ):
-        places[pairs.rows, i] = rankdata(-scores, "min")
+        places[pairs.rows, i] = rankdata(-scores)
     own = candidates["overall_rank"].where(candidates["ranked_for"] == "disease", 0)
     own = own.clip(lower=_PANEL_TOP)
     rows = data.graph.lncrnas.names.get_indexer(candidates["lncrna"])

@@ -153,6 +153,8 @@ def _among(among: GeneList, listed: pd.DataFrame, check: ListCheck | None, unstu
     if not unstudied:
         tally = "; ".join(f"{status} {counts[status]:,}" for status in STATUSES if status in counts)
         sentences.append(f"Your {count(len(among.genes), 'row(s)')}, by status: {tally}.")
+        if "not recognised" in counts and not among.data.side_info.has("genes"):
+            sentences.append("With --dataset human or --genes, more are recognised.")
     if "adjusted_p" in among.genes and not among.cut_offs:
         is_changed = among.candidates["adjusted_p"] <= 0.05
         if n_unchanged := (~is_changed[listed["lncrna"]]).sum():

@@ -69,9 +69,14 @@ def test_which_gene_a_name_means(data, typed, gene, status):
 
 def test_the_id_wins_over_a_damaged_symbol_and_a_foreign_id_is_pointed_out(data, write):
     text = ",symbol,logFC\rENSG00000999902.3,2-Mar,1\rENSMUSG00000999903,Dax3,1\r"
+    text += "ENSG00000999990,ANZIB,1\r"
     genes = read_gene_list(write("r.csv", text), data, disease="rot").genes
-    assert genes["gene"].tolist() == ["WUG2", "DAX3"]
-    assert genes["note"].tolist() == ["", "matched by name, as its id is not the data's"]
+    assert genes["gene"].tolist() == ["WUG2", "DAX3", ""]
+    assert genes["note"].tolist() == [
+        "",
+        "matched by name, as its id is not the data's",
+        "an alias of ZIB1, whose id differs",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ class Factor(StrEnum):
     EXPRESSION = "its level of expression"
     COEXPRESSION = "expression like this disease's lncRNAs"
     LOCUS = "its locus"
-    NAME = "its name in the annotation, and its family"
+    NAME = "its name and gene family"
     DISEASE = "the disease"
 
 
