@@ -17,4 +17,5 @@ MODELS = {
     "mflda": "MFLDAClassifier",
     "selmfdf": "SelMFDFClassifier",
     "nrlmf": "NRLMFClassifier",
+    "lightgcn": "LightGCNClassifier",
 }

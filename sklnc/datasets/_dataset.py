@@ -112,7 +112,7 @@ class Dataset:
         keys = np.concatenate([2 * links + 1, 2 * keys], dtype=np.uint32, casting="unsafe")
         random.shuffle(keys)
         X = Pairs(self.lncrnas, self.diseases, *np.divmod(keys >> 1, len(self.diseases)))
-        return X.to_frame(), (keys & 1).astype(np.int8)
+        return X.to_frame(), (keys & 1).astype(np.int64)
 
     def training_pairs(self, random_state: Seed = 0) -> tuple[pd.DataFrame, Array]:
         """Return `pairs` to fit on: all of them, or on large data the links and a large sample."""

@@ -17,6 +17,7 @@ from sklnc.estimators.baselines._ipcarf import IPCARFClassifier
 from sklnc.estimators.baselines._ldap import LDAPClassifier
 from sklnc.estimators.baselines._ldasr import LDASRClassifier
 from sklnc.estimators.baselines._ldnfsgb import LDNFSGBClassifier
+from sklnc.estimators.baselines._lightgcn import LightGCNClassifier
 from sklnc.estimators.baselines._mflda import MFLDAClassifier
 from sklnc.estimators.baselines._nrlmf import NRLMFClassifier
 from sklnc.estimators.baselines._ping import PingClassifier
@@ -34,6 +35,7 @@ __all__ = [
     "LDAPClassifier",
     "LDASRClassifier",
     "LDNFSGBClassifier",
+    "LightGCNClassifier",
     "MFLDAClassifier",
     "NRLMFClassifier",
     "NewtonBoostingClassifier",

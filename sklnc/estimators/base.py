@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.utils import Tags, gen_batches
 
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._utils import Array
+from sklnc.estimators._weights import check_weights
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
 
 # The gate refuses a blank name, so this one can stand for all that `fit` did not see.
@@ -44,6 +46,9 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         """
         pairs, linked = check_labelled(X, y)
         self._note_input(X, pairs)
+        return self._fit_checked(pairs, linked)
+
+    def _fit_checked(self, pairs: Pairs, linked: Array) -> Self:
         given = [value for value in self.get_params().values() if isinstance(value, SideInfo)]
         with unread_tables(table for side_info in given for table in side_info.tables) as unread:
             self._fit(pairs, linked)
@@ -86,7 +91,55 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         return tags
 
 
-class MatrixEstimator(PairEstimator):
+class WeightedEstimator(PairEstimator):
+    """A classifier of pairs whose `fit` takes `sample_weight`, and hands on ``pairs.weights``."""
+
+    @all_or_nothing
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from pairs, which may weigh differently.
+
+        Parameters
+        ----------
+        X, y
+            See `PairEstimator.fit`.
+        sample_weight : array-like of shape (n_pairs,), optional
+            What each row weighs in the loss. A row of weight 0 is left out altogether. In the
+            graph, and so in the features, every other link counts alike. A repeated pair gets the
+            mean of its weights.
+
+        Returns
+        -------
+        self
+        """
+        pairs, linked = check_labelled(X, y)
+        if sample_weight is not None:
+            kept = (weights := check_weights(sample_weight, len(pairs))) > 0
+            if not linked[kept].any():
+                raise ValueError("sample_weight is zero for every link.")
+            pairs, linked = check_labelled(pairs.take(kept).to_frame(), linked[kept])
+            means = pd.Series(weights[kept]).groupby(pairs.keys()).transform("mean")
+            pairs = replace(pairs, weights=means.to_numpy())
+        self._note_input(X, pairs)
+        return self._fit_checked(pairs, linked)
+
+
+class GraphEstimator(PairEstimator):
+    """A model that learns from one `Graph`, so that it can be refitted quickly on fewer links."""
+
+    side_info: SideInfo | None
+
+    def _fit(self, pairs: Pairs, linked: Array) -> None:
+        self._fit_graph(self._graph(pairs, linked), pairs, linked)
+
+    def _graph(self, pairs: Pairs, linked: Array) -> Graph:
+        return Graph.from_pairs(pairs, linked, self.side_info)
+
+    @abstractmethod
+    def _fit_graph(self, graph: Graph, pairs: Pairs, linked: Array) -> None:
+        """Learn from the graph of these pairs."""
+
+
+class MatrixEstimator(GraphEstimator):
     """A model that scores all pairs at once. A subclass implements `_score_all`.
 
     Attributes
@@ -96,14 +149,18 @@ class MatrixEstimator(PairEstimator):
         serve every name that `fit` did not see.
     """
 
-    side_info: SideInfo | None
-
-    def _fit(self, pairs: Pairs, linked: Array) -> None:
+    def _graph(self, pairs: Pairs, linked: Array) -> Graph:
         lncrnas, diseases = pairs.lncrnas.insert(0, _UNSEEN), pairs.diseases.insert(0, _UNSEEN)
-        pairs = Pairs(lncrnas, diseases, pairs.rows + 1, pairs.cols + 1)
-        graph = Graph.from_pairs(pairs, linked, self.side_info)
-        graph = graph.without_nodes(graph.lncrnas.names == _UNSEEN, graph.diseases.names == _UNSEEN)
-        scores = self._score_all(graph, pairs, linked)
+        graph = super()._graph(Pairs(lncrnas, diseases, pairs.rows + 1, pairs.cols + 1), linked)
+        return graph.without_nodes(graph.lncrnas.names == _UNSEEN, graph.diseases.names == _UNSEEN)
+
+    def _fit_graph(self, graph: Graph, pairs: Pairs, linked: Array) -> None:
+        scores = np.asarray(self._score_all(graph, pairs, linked))
+        if scores.shape != graph.links.shape:
+            raise ValueError(
+                f"{type(self).__name__} returned scores of shape {scores.shape}, but graph.links "
+                f"has the shape {graph.links.shape}."
+            )
         self.scores_ = pd.DataFrame(scores, graph.lncrnas.names, graph.diseases.names)
 
     def _score(self, pairs: Pairs) -> Array:
@@ -118,3 +175,23 @@ class MatrixEstimator(PairEstimator):
     @abstractmethod
     def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
         """Return an lncRNA x disease matrix of raw scores. Most models need only `graph`."""
+
+
+class EmbeddingEstimator(MatrixEstimator):
+    """A model whose raw score is the product of two vectors. A subclass implements `_embed`.
+
+    Attributes
+    ----------
+    embeddings_ : dict of DataFrame
+        The vectors of the "lncrna" and the "disease" nodes, by name.
+    """
+
+    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+        lncrnas, diseases = self._embed(graph, pairs, linked)
+        tables = graph.label(lncrnas, diseases)
+        self.embeddings_ = {side: table.drop(_UNSEEN) for side, table in tables.items()}
+        return lncrnas @ diseases.T
+
+    @abstractmethod
+    def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
+        """Return a vector for each lncRNA of `graph`, and one for each disease."""

@@ -9,9 +9,12 @@ from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
 from sklnc.evaluation._models import Recipe, describe_model, make_model
 from sklnc.evaluation._referee import LeakWarning, Referee
 from sklnc.evaluation._results import Evaluation
+from sklnc.evaluation._spaces import SEARCH_SPACES
 from sklnc.evaluation._trial import ListCheck
+from sklnc.evaluation._tuning import Tuning
 
 __all__ = [
+    "SEARCH_SPACES",
     "SPLITS",
     "Evaluation",
     "Fold",
@@ -20,6 +23,7 @@ __all__ = [
     "ListCheck",
     "Recipe",
     "Referee",
+    "Tuning",
     "audit",
     "audit_evaluation",
     "backtest",

@@ -1,20 +1,26 @@
 """Scoring several models on identical folds."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
+from sklnc._base import seeded
+from sklnc._utils import check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, make_folds
-from sklnc.evaluation._models import Recipe, name_models
+from sklnc.evaluation._models import Recipe, name_models, name_predictions
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._run import Outcome, run_folds
+from sklnc.evaluation._spaces import Space
+from sklnc.evaluation._tuning import TUNING_COLUMNS, Setting, Tuning
 from sklnc.graph import is_among, warn_of_unread
 
 
@@ -28,7 +34,8 @@ def evaluate(
     candidates: str = "all",
     test_unlinked: bool = False,
     trust_tables: bool = False,
-    predictions: Mapping[str, pd.DataFrame] | None = None,
+    tune: int | Tuning | None = None,
+    predictions: Mapping[str, pd.DataFrame] | pd.DataFrame | None = None,
     random_state: int = 0,
     n_jobs: int | None = None,
     cache_dir: str | PathLike[str] | None = None,
@@ -58,9 +65,13 @@ def evaluate(
         out. Most papers do. It flatters: the data lists that node because of a test link.
     trust_tables : bool, default=False
         Pass on even a side table that seems to have been computed from the links.
-    predictions : dict of DataFrame, optional
-        Scores made elsewhere on these folds, by model name, with the columns
-        ``cv, fold, lncrna, disease, score``. See `Folds.to_frame`.
+    tune : int or Tuning, optional
+        Try this many settings of each model inside each training fold, and test the best. See
+        `Tuning`, and `Evaluation.tuning` for the choices.
+    predictions : DataFrame or dict of DataFrame, optional
+        Scores made elsewhere on these folds, with the columns ``cv, fold, lncrna, disease, score``.
+        A table with a column ``model``, as `Evaluation.predictions` returns, may hold several
+        models; any other goes by its key. See `Folds.to_frame`.
     random_state : int, default=0
         Seeds the folds, and each model that has no seed.
     n_jobs : int, optional
@@ -99,26 +110,50 @@ def evaluate(
         random_state=random_state,
     )
     outcomes: dict[str, dict[Fold, Outcome]] = {name: {} for name in named if name not in baselines}
-    for name, table in (predictions or {}).items():
-        if name in named:
-            raise ValueError(f"Both a model and predictions are called {name!r}.")
+    for name, table in name_predictions(predictions, named).items():
         outcomes[name] = {
             fold: Outcome(scores) for fold, scores in folds.align(name, table).items()
         }
-    done, views = (
-        0,
-        cache(lambda fold: referee.view(is_among(data.associations, folds.links(fold)))),
-    )
-    for name, model in named.items():
-        own = outcomes.setdefault(name, {})
-        models_by_fold = ((f, referee.model_for(model, views(f))) for f in folds.scorable())
-        for fold, outcome in run_folds(
-            models_by_fold, folds, n_jobs, Path(cache_dir) if cache_dir else None
-        ):
-            own[fold], done = outcome, done + 1
+    tune = tune if isinstance(tune, Tuning | None) else Tuning(tune)
+    spaces: dict[str, Space] = {}
+    inner: dict[Fold, list[Fold]] = {}
+    n_trials = 0
+    if tune:
+        for name in tune.spaces:
+            check_choice("The label of a search space", name, named)
+        spaces = {n: space for n, model in described.items() if (space := tune.space(n, model))}
+        inner = {fold: folds.within(fold, tune.n_folds) for fold in folds.scorable() if spaces}
+        n_trials = sum(map(tune.count_settings, spaces.values())) * sum(map(len, inner.values()))
+    n_fits, done = len(named) * len(folds.scorable()) + n_trials, count(1)
+    views = cache(lambda fold: referee.view(is_among(data.associations, folds.links(fold))))
+
+    def build(model: Any, fold: Fold, setting: Setting) -> Any:
+        built = referee.model_for(model, views(fold))
+        if not setting:
+            return built
+        # A setting may bring a table or an unseeded part of its own.
+        return referee.model_for(
+            seeded(built.set_params(**clone(setting, safe=False)), random_state), views(fold)
+        )
+
+    def run(model: Any, jobs: Iterable[tuple[Fold, Setting]]) -> Iterator[tuple[Fold, Outcome]]:
+        built = ((fold, build(model, fold, setting)) for fold, setting in jobs)
+        for result in run_folds(built, folds, n_jobs, Path(cache_dir) if cache_dir else None):
             if progress:
-                progress(done, len(named) * len(folds.scorable()))
-        own |= {fold: Outcome() for fold in folds.folds if fold not in own}
+                progress(next(done), n_fits)
+            yield result
+
+    record = []
+    for name, model in named.items():
+        chosen: dict[Fold, Setting] = {fold: {} for fold in folds.scorable()}
+        if tune and name in spaces:
+            chosen, trials = tune.search(
+                spaces[name], folds, inner, partial(run, model), random_state
+            )
+            record += [{"model": name, **trial} for trial in trials]
+        own = outcomes[name] = {fold: Outcome() for fold in folds.folds}
+        own.update(run(model, chosen.items()))
         if name not in baselines:
             warn_of_unread(name, max((outcome.unread for outcome in own.values()), key=len))
-    return Evaluation(data, described, folds, outcomes, referee.note)
+    tuning = pd.DataFrame(record, columns=TUNING_COLUMNS.split())
+    return Evaluation(data, described, folds, outcomes, referee.note, tuning)

@@ -1,7 +1,8 @@
 """The folds that every model of a run shares."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from sklnc import model_selection
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
-from sklnc.graph import Pairs, check_labelled
+from sklnc.graph import Pairs, check_labelled, check_pairs
 from sklnc.model_selection.sampling import link_degrees, matched_rows, sample_rows
 
 #: The named splits, and the question that each one asks.
@@ -32,6 +33,7 @@ _SPLITTERS = {
     "hierarchy": model_selection.HierarchyKFold,
     "matched": model_selection.PairKFold,
 }
+_MATCHED = "degree-matched"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,31 @@ class Fold:
     n_splits: int | None = None
 
 
+@dataclass(frozen=True)
+class _Split:
+    """A splitter, with the rules for which of its test rows count."""
+
+    name: str
+    splitter: Any
+    candidates: str
+    test_unlinked: bool
+    random_state: int
+
+    def cut(self, X: pd.DataFrame, y: Array, rows: Array) -> Iterator[Fold]:
+        """Yield the folds of some `rows`."""
+        pairs, linked, n_splits = check_pairs(X), y == 1, getattr(self.splitter, "n_splits", None)
+        for number, (train, test) in enumerate(self.splitter.split(X.iloc[rows], y[rows])):
+            train, test = rows[train], rows[test]
+            degrees = link_degrees(pairs.take(train), linked[train])
+            if self.candidates == _MATCHED:
+                test = test[
+                    matched_rows(pairs.take(test), linked[test], degrees, self.random_state)
+                ]
+            if not self.test_unlinked:
+                test = test[_is_fair(pairs, train, test, degrees)]
+            yield Fold(self.name, number, train, test, self.candidates, n_splits)
+
+
 @dataclass(frozen=True, eq=False)
 class Folds:
     """The pairs `X` and labels `y` of a data set, and all the `folds` of a run."""
@@ -53,6 +80,7 @@ class Folds:
     X: pd.DataFrame
     y: Array
     folds: list[Fold]
+    _splits: Mapping[str, _Split] = field(default_factory=dict, repr=False)
 
     def rows(self, positions: Array) -> pd.DataFrame:
         """Return some pairs with their ``label``."""
@@ -64,8 +92,22 @@ class Folds:
 
     def scorable(self) -> list[Fold]:
         """List the folds with a link to train on, and both a link and an unknown pair to test."""
-        y = self.y
-        return [f for f in self.folds if y[f.train].any() and 0 < y[f.test].sum() < len(f.test)]
+        return list(filter(self._is_scorable, self.folds))
+
+    def within(self, fold: Fold, n_folds: int) -> list[Fold]:
+        """Split a fold's training rows as its own split does; return the first scorable folds."""
+        inner = self._splits[fold.cv].cut(self.X, self.y, fold.train)
+        cause = "no part has both a link and an unknown pair to test."
+        try:
+            if found := list(islice(filter(self._is_scorable, inner), n_folds)):
+                return found
+        except (ValueError, IndexError) as error:  # a splitter of fixed rows raises the second
+            cause = str(error)
+        where = f"fold {fold.number} of {fold.cv!r}"
+        raise ValueError(f"Cannot split the training rows of {where} again, to tune: {cause}")
+
+    def _is_scorable(self, fold: Fold) -> bool:
+        return self.y[fold.train].any() and 0 < self.y[fold.test].sum() < len(fold.test)
 
     def to_frame(self) -> pd.DataFrame:
         """List the folds for use elsewhere: ``lncrna, disease, label, cv, fold, role``."""
@@ -112,10 +154,11 @@ def make_folds(
     """Cut a data set into folds. See `evaluate` for the parameters."""
     check_choice("candidates", candidates, ("all", "balanced"))
     X, y = data.pairs()
+    y = y.astype(np.int8)  # there may be a hundred million
     pairs, linked = check_labelled(X, y)
     everything = np.arange(len(y), dtype=np.int32)
     sampled = everything if candidates == "all" else sample_rows(pairs, linked, 1, random_state)
-    folds = []
+    folds, splits = [], {}
     for name, splitter in _name_splitters(cv).items():
         matched = isinstance(splitter, str) and splitter == "matched"
         if isinstance(splitter, str):
@@ -124,19 +167,10 @@ def make_folds(
             splitter = _SPLITTERS[splitter](
                 n_splits, n_repeats=n_repeats, random_state=random_state, **extra
             )
-        rows = everything if matched else sampled
-        for number, (train, test) in enumerate(splitter.split(X.iloc[rows], y[rows])):
-            train, test = rows[train], rows[test]
-            degrees = link_degrees(pairs.take(train), linked[train])
-            if matched:
-                test = test[matched_rows(pairs.take(test), linked[test], degrees, random_state)]
-            if not test_unlinked:
-                test = test[_is_fair(pairs, train, test, degrees)]
-            against = "degree-matched" if matched else candidates
-            folds.append(
-                Fold(name, number, train, test, against, getattr(splitter, "n_splits", None))
-            )
-    return Folds(X, y, folds)
+        against = _MATCHED if matched else candidates
+        splits[name] = _Split(name, splitter, against, test_unlinked, random_state)
+        folds += splits[name].cut(X, y, everything if matched else sampled)
+    return Folds(X, y, folds, splits)
 
 
 def _is_fair(pairs: Pairs, train: Array, test: Array, degrees: tuple[Array, Array]) -> Array:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Any
@@ -85,6 +85,28 @@ def name_models(models: Any, random_state: Seed) -> dict[str, Any]:
     }
 
 
+def name_predictions(predictions: Any, taken: Collection[str]) -> dict[str, pd.DataFrame]:
+    """Part tables of scores by model. One whose name is `taken` is also named after its table."""
+    if not isinstance(predictions, Mapping):
+        predictions = {} if predictions is None else {"predictions": predictions}
+    named: dict[str, pd.DataFrame] = {}
+    for source, table in predictions.items():
+        models = table.get("model", pd.Series()).fillna("").astype(str)
+        parts = (
+            table.groupby(models.to_numpy(), sort=False)
+            if models.nunique() > 1
+            else [(source, table)]
+        )
+        for model, own in parts:
+            if not model:
+                raise ValueError(f"Some predictions in {source!r} name no model.")
+            name = f"{model} ({source})" if model != source and model in (*taken, *named) else model
+            if name in (*taken, *named):
+                raise ValueError(f"Both a model and predictions are called {name!r}.")
+            named[name] = own
+    return named
+
+
 def describe_model(model: Any) -> dict[str, Any]:
     """Return a model's class and parameters as plain values, and the engine of a fitted one."""
     parameters = model.get_params()
@@ -93,7 +115,7 @@ def describe_model(model: Any) -> dict[str, Any]:
             parameters |= {name: part} | {f"{name}__{k}": v for k, v in part.get_params().items()}
     description = {
         "class": f"{type(model).__module__}.{type(model).__qualname__}",
-        "parameters": {name: _plain(value) for name, value in parameters.items()},
+        "parameters": {name: plain(value) for name, value in parameters.items()},
     }
     return description | ({"engine": engine} if (engine := engine_of(model)) else {})
 
@@ -111,9 +133,10 @@ def _fitted_parts(model: Any) -> Iterator[Any]:
             yield from _fitted_parts(part)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """Return a parameter as a value that JSON can hold."""
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, pd.DataFrame):
         return f"DataFrame of {len(value)} rows"
     if hasattr(value, "get_params"):

@@ -1,7 +1,7 @@
 """The results of a run, each figure with its protocol."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,9 @@ class Evaluation:
         For each model and fold, the scores of the test rows and the times.
     leak_note : str
         What became of any side table that seems to have been computed from the links.
+    tuning : DataFrame
+        With `tune`, one row for each model, fold and ``setting`` that was tried: its changed
+        ``parameters`` as JSON, its ``inner_score``, and whether it was ``chosen``.
     """
 
     data: Dataset
@@ -43,6 +46,7 @@ class Evaluation:
     folds: Folds
     outcomes: dict[str, dict[Fold, Outcome]]
     leak_note: str = ""
+    tuning: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def splits(self) -> list[str]:

@@ -109,7 +109,7 @@ def _run(number: int, model: Any, X: pd.DataFrame, y: Array, fold: Fold) -> tupl
             unread_tables(t for side_info in given for t in side_info.tables) as unread,
         ):
             start = time.perf_counter()
-            fitted = model.fit(X.iloc[fold.train], y[fold.train])
+            fitted = model.fit(X.iloc[fold.train], y[fold.train].astype(int))
             middle = time.perf_counter()
             scores = positive_scores(fitted, X.iloc[fold.test])
         if scores.shape != fold.test.shape:

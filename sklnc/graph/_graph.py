@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import Array, Side
+from sklnc._utils import SIDES, Array, Side
 from sklnc.graph._evidence import Evidence, is_past
 from sklnc.graph._kinds import sides_of
 from sklnc.graph._pairs import Pairs, sort_names
@@ -152,6 +152,20 @@ class Graph:
         graph = self.including(pairs.lncrnas, pairs.diseases)
         rows = graph.lncrnas.names.get_indexer(pairs.lncrnas)[pairs.rows]
         return graph, rows, graph.diseases.names.get_indexer(pairs.diseases)[pairs.cols]
+
+    def weigh(self, pairs: Pairs, others: Array | float) -> Array:
+        """Lay the weights of `pairs` out like the links: 1 if they have none, `others` elsewhere."""
+        _, rows, cols = self.locate(pairs)
+        weights = np.full(self.links.shape, others, dtype=np.float32)
+        weights[rows, cols] = 1 if pairs.weights is None else pairs.weights
+        return weights
+
+    def label(self, lncrnas: Array, diseases: Array) -> dict[Side, pd.DataFrame]:
+        """Return copies of two tables that have a row for each node, indexed by name."""
+        return {
+            side: pd.DataFrame(rows, self.nodes(side).names.rename(side), copy=True)
+            for side, rows in zip(SIDES, (lncrnas, diseases), strict=True)
+        }
 
     def without(self, hidden: Callable[[Array, Array], Array]) -> "Graph":
         """Remove the links, and their reports, for whose rows and columns `hidden` is true."""

@@ -19,12 +19,13 @@ def sort_names(names: Iterable[str]) -> pd.Index:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Pairs of names, as positions in the sorted names of each side."""
+    """Pairs of names, as positions in the sorted names of each side, with any sample weights."""
 
     lncrnas: pd.Index
     diseases: pd.Index
     rows: Array
     cols: Array
+    weights: Array | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -35,7 +36,8 @@ class Pairs:
 
     def take(self, index: Array | slice) -> Self:
         """Select some of the pairs."""
-        return replace(self, rows=self.rows[index], cols=self.cols[index])
+        weights = None if self.weights is None else self.weights[index]
+        return replace(self, rows=self.rows[index], cols=self.cols[index], weights=weights)
 
     def distinct(self) -> Array:
         """Index one row of each pair, in an order that does not depend on the rows' order."""

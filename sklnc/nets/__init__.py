@@ -5,6 +5,7 @@ Importing this package loads torch, so estimators import it inside `fit`.
 
 from sklnc.nets._attention import AttentionFusion, IndexedPairs
 from sklnc.nets._autoencoders import ConvAutoencoderModule, VariationalAutoencoderModule
+from sklnc.nets._lightgcn import LightGCN
 from sklnc.nets._net import Net, apply, resolve_device, train
 from sklnc.nets._rivals import DenseAutoencoder, DualCNN, TwoTowers
 from sklnc.nets._vgae import VGAE
@@ -16,6 +17,7 @@ __all__ = [
     "DenseAutoencoder",
     "DualCNN",
     "IndexedPairs",
+    "LightGCN",
     "Net",
     "TwoTowers",
     "VariationalAutoencoderModule",

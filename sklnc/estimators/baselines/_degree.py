@@ -3,11 +3,11 @@
 import numpy as np
 
 from sklnc._utils import SIDES, Array, Seed
-from sklnc.estimators.base import PairEstimator
+from sklnc.estimators.base import GraphEstimator
 from sklnc.graph import Graph, Pairs, SideInfo
 
 
-class DegreeBaseline(PairEstimator):
+class DegreeBaseline(GraphEstimator):
     """Score a pair by the product of its two nodes' numbers of links, each plus one.
 
     A model that does not beat this has learnt only which nodes are well studied.
@@ -24,8 +24,8 @@ class DegreeBaseline(PairEstimator):
         self.side_info = side_info
         self.random_state = random_state
 
-    def _fit(self, pairs: Pairs, linked: Array) -> None:
-        self.graph_ = Graph.from_pairs(pairs, linked, self.side_info)
+    def _fit_graph(self, graph: Graph, pairs: Pairs, linked: Array) -> None:
+        self.graph_ = graph
 
     def _score(self, pairs: Pairs) -> Array:
         graph, rows, cols = self.graph_.locate(pairs)

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 from sklearn.utils import check_random_state, gen_batches
 
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
-from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.base import MatrixEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, sequence_similarity, side_similarity
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.model_selection.sampling import require_unknown, sample_rows
@@ -19,7 +19,7 @@ from sklnc.transformers import GaussianProfileSimilarity
 MAX_LINKS = 10_000
 
 
-class LDAPClassifier(MatrixEstimator):
+class LDAPClassifier(WeightedEstimator, MatrixEstimator):
     """Bagged SVMs on fused kernels, in the style of LDAP.
 
     On each side the Gaussian profile kernel is fused with the sequence or the semantic similarity
@@ -81,7 +81,7 @@ class LDAPClassifier(MatrixEstimator):
             bag = sample_rows(pairs, linked, 1, random)
             _fill_pair_kernel(kernel, lncrnas, rows[bag], diseases, cols[bag])
             svm = SVC(C=check_number("C", self.C, above=True), kernel="precomputed").fit(
-                kernel, linked[bag]
+                kernel, linked[bag], pairs.take(bag).weights
             )
             support = bag[svm.support_]
             duals[rows[support], cols[support]] += svm.dual_coef_[0]

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
-from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.base import EmbeddingEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
 from sklnc.graph import Graph, HashMask, Pairs, SideInfo
 from sklnc.graph.linalg import dense
@@ -16,7 +16,7 @@ from sklnc.metrics import pooled_auc
 Relations = dict[tuple[str, str], Array]
 
 
-class MFLDAClassifier(MatrixEstimator):
+class MFLDAClassifier(EmbeddingEstimator):
     """Data fusion by weighted tri-factorisation, in the style of MFLDA.
 
     Each relation between lncRNAs, diseases and miRNAs is fitted as ``G_i S_ij G_j'`` with shared
@@ -39,6 +39,11 @@ class MFLDAClassifier(MatrixEstimator):
         The miRNA tables and the similarities are read, or else the hierarchy.
     random_state : int, RandomState or None, default=None
         Seeds the starting factors.
+
+    Attributes
+    ----------
+    embeddings_ : dict of DataFrame
+        The vectors of the "lncrna" and the "disease" nodes, by name. They are ``G S`` and ``G``.
 
     References
     ----------
@@ -65,19 +70,24 @@ class MFLDAClassifier(MatrixEstimator):
         self.side_info = side_info
         self.random_state = random_state
 
-    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+    def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
         ranks = [check_count("n_components", rank) for rank in np.atleast_1d(self.n_components)]
         if len(ranks) > 1:
             _, rows, cols = graph.locate(pairs)
             _, masked = next(HashMask("pair").split(graph, rows, cols))
             candidates = dense(masked.links) == 0
             hidden = dense(graph.links)[candidates]
+
+            def auc(rank: int) -> float:
+                lncrnas, diseases = self._fuse(masked, rank)
+                return pooled_auc(hidden, (lncrnas @ diseases.T)[candidates])
+
             if masked.links.nnz and hidden.any():
-                ranks.sort(key=lambda r: -pooled_auc(hidden, self._fuse(masked, r)[candidates]))
+                ranks.sort(key=auc, reverse=True)
         self.n_components_ = ranks[0]
         return self._fuse(graph, ranks[0])
 
-    def _fuse(self, graph: Graph, rank: int) -> Array:
+    def _fuse(self, graph: Graph, rank: int) -> tuple[Array, Array]:
         random = check_random_state(self.random_state)
         strength = check_number("similarity_weight", self.similarity_weight)
         links = dense(graph.links)
@@ -104,7 +114,7 @@ class MFLDAClassifier(MatrixEstimator):
         lncrnas, diseases = (
             fill_unlinked(factors[s], similarities[s], graph.degrees(s) > 0) for s in SIDES
         )
-        return lncrnas @ core @ diseases.T
+        return lncrnas @ core, diseases
 
     def _update(
         self,

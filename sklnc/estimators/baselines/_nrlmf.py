@@ -7,13 +7,13 @@ from scipy.special import expit
 from sklearn.utils import check_random_state
 
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
-from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import row_of_cells
 
 
-class NRLMFClassifier(MatrixEstimator):
+class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
     """NRLMF: logistic matrix factorisation that keeps similar nodes close.
 
     A node without links takes the similarity-weighted mean vector of its nearest linked nodes.
@@ -39,6 +39,11 @@ class NRLMFClassifier(MatrixEstimator):
         The similarities are read, or else the hierarchy.
     random_state : int, RandomState or None, default=None
         Seeds the starting vectors.
+
+    Attributes
+    ----------
+    embeddings_ : dict of DataFrame
+        The vectors of the "lncrna" and the "disease" nodes, by name.
 
     References
     ----------
@@ -70,7 +75,7 @@ class NRLMFClassifier(MatrixEstimator):
         self.side_info = side_info
         self.random_state = random_state
 
-    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+    def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
         random, rank = (
             check_random_state(self.random_state),
             check_count("n_components", self.n_components),
@@ -89,12 +94,15 @@ class NRLMFClassifier(MatrixEstimator):
         squares = [np.full_like(v, 1e-20) for v in vectors]
         links = row_of_cells(graph.links) * graph.links.shape[1] + graph.links.indices
         errors = np.empty(graph.links.shape, dtype=np.float32)
+        weights = None if pairs.weights is None else graph.weigh(pairs, 1)
         for _ in range(check_count("max_iter", self.max_iter)):
             for own in (0, 1):
                 # Twice the sigmoid, through tanh and in place: NumPy vectorises that best.
                 np.tanh(np.matmul(vectors[0] / 2, vectors[1].T, out=errors), out=errors)
                 errors += 1
                 errors.ravel()[links] = importance * (errors.ravel()[links] - 2)
+                if weights is not None:
+                    errors *= weights
                 gradient = (errors.T if own else errors) @ vectors[1 - own] / 2
                 gradient += penalties[own] @ vectors[own]
                 squares[own] += gradient**2
@@ -103,7 +111,7 @@ class NRLMFClassifier(MatrixEstimator):
             fill_unlinked(v, similarity, graph.degrees(side) > 0, n_neighbors)
             for v, similarity, side in zip(vectors, similarities, SIDES, strict=True)
         )
-        return lncrnas @ diseases.T
+        return lncrnas, diseases
 
     def _penalty(self, neighbours: Array, smoothing: str) -> sparse.csr_array:
         graph = sparse.csr_array(neighbours)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from sklnc._utils import Array, Seed, check_count, check_number
-from sklnc.estimators.base import MatrixEstimator
+from sklnc.estimators.base import EmbeddingEstimator
 from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers import GaussianProfileSimilarity
 
 
-class SIMCLDAClassifier(MatrixEstimator):
+class SIMCLDAClassifier(EmbeddingEstimator):
     """SIMCLDA: inductive matrix completion on the leading eigenvectors of two similarities.
 
     It minimises ``|Z|_* + 1/2 sum (P Z Q' - A)^2`` over the links alone, by accelerated proximal
@@ -27,6 +27,11 @@ class SIMCLDAClassifier(MatrixEstimator):
         The similarities, sequences and hierarchy are read.
     random_state : int, RandomState or None, default=None
         Unused; here so that every model is built alike.
+
+    Attributes
+    ----------
+    embeddings_ : dict of DataFrame
+        The vectors of the "lncrna" and the "disease" nodes, by name. They are ``P Z`` and ``Q``.
 
     References
     ----------
@@ -48,7 +53,7 @@ class SIMCLDAClassifier(MatrixEstimator):
         self.side_info = side_info
         self.random_state = random_state
 
-    def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
+    def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
         kernel = GaussianProfileSimilarity().compute(graph, "lncrna")
         P = _leading(kernel, check_number("lncrna_energy", self.lncrna_energy, 0, 1))
         diseases = side_similarity(graph, "disease")
@@ -69,7 +74,7 @@ class SIMCLDAClassifier(MatrixEstimator):
             ahead = Z + step / (step + 3) * (Z - previous)
             if np.linalg.norm(Z - previous) <= 1e-5 * np.linalg.norm(Z):
                 break
-        return P @ Z @ Q.T
+        return P @ Z, Q
 
 
 def _leading(similarity: Array, energy: float) -> Array:
