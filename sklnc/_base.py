@@ -1,5 +1,6 @@
 """Behaviour that transformers and estimators share."""
 
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -78,7 +79,12 @@ def with_each_parameter(value: Any, change: Callable[[str, Any], Any], name: str
     old = twin.get_params(deep=False)
     new = with_each_parameter(old, change)
     twin.set_params(**{key: new[key] for key in old if new[key] is not old[key]})
-    return twin
+    return change(name, twin)
+
+
+def is_skorch(value: Any) -> bool:
+    """Recognise a skorch net, without loading torch for a model that has none."""
+    return "skorch" in sys.modules and isinstance(value, sys.modules["skorch"].NeuralNet)
 
 
 def seeded(estimator: Any, random_state: Seed) -> Any:
@@ -86,6 +92,10 @@ def seeded(estimator: Any, random_state: Seed) -> Any:
     seed = draw_seed(random_state)
 
     def seed_if_unset(name: str, value: Any) -> Any:
+        if is_skorch(value):
+            from sklnc._skorch import with_seed
+
+            return with_seed(value, seed)
         is_random = hasattr(value, "get_n_splits") and getattr(value, "shuffle", True)
         if is_random and getattr(value, "random_state", 0) is None:
             value = copy(value)

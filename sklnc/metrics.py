@@ -1,7 +1,8 @@
-"""Ranking metrics, pooled and per disease, and scorers for `GridSearchCV`.
+"""Ranking metrics, pooled, per disease and per lncRNA, and scorers for `GridSearchCV`.
 
-AUPR is always average precision, never the trapezoid area. Tied scores share their ranks, so no
-figure depends on the order of the rows.
+No figure depends on the order of the rows: each is its mean over all orders of the tied scores.
+The exception is AUPR, which is always average precision, never the trapezoid area, and takes tied
+scores as one threshold.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,18 +12,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, gammaln
 
-from sklnc._utils import Array, check_count
+from sklnc._utils import SIDES, Array, Side, check_choice, check_count
 from sklnc.graph import check_pairs
 
 __all__ = [
     "PairScorer",
+    "hits_at_k",
+    "mrr",
+    "ndcg",
     "per_disease_auc",
     "per_disease_auc_scorer",
     "per_disease_aupr",
     "per_disease_aupr_scorer",
     "per_disease_scores",
+    "per_lncrna_scores",
     "pooled_auc",
     "pooled_aupr",
     "pooled_scores",
@@ -69,25 +74,35 @@ def per_disease_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ())
     X : pairs of names, or array-like of shape (n_pairs,)
         The pairs, or only their diseases.
     k : sequence of int, optional
-        List lengths at which to take the recall.
+        List lengths at which to take the recall, the hits and the NDCG.
 
     Returns
     -------
     DataFrame
         One row for each disease that has both a link and an unknown pair, with the columns
-        ``n_links, n_pairs, auc, aupr`` and ``recall_at_<k>``. The recall is NaN for a list of at
-        most `k` pairs, whose every order finds all its links.
+        ``n_links, n_pairs, auc, aupr`` and these:
+
+        - ``mrr``: one over the rank of its first link.
+        - ``recall_at_<k>``: the share of its links in the top `k`.
+        - ``hits_at_<k>``: whether any link is in the top `k`.
+        - ``ndcg_at_<k>``: the sum of ``1 / log2(1 + rank)`` over the links in the top `k`, as a
+          share of the best possible sum.
+
+        Recall and hits are NaN for a list of at most `k` pairs, whose every order finds all links.
 
     Examples
     --------
     >>> per_disease_scores([1, 0, 0, 0], [0.5, 0.9, 0.1, 0.3], ["rot", "rot", "rot", "wilt"])
-             n_links  n_pairs  auc  aupr
+             n_links  n_pairs  auc  aupr  mrr
     disease
-    rot            1        3  0.5   0.5
+    rot            1        3  0.5   0.5  0.5
     """
-    pairs = check_pairs(pd.DataFrame({"lncrna": "any", "disease": X}) if np.ndim(X) == 1 else X)
-    table = _by_group(y_true, y_score, pairs.cols, k)
-    return table.set_axis(pairs.diseases[table.index].rename("disease"))
+    return _by_node(y_true, y_score, X, k, "disease")
+
+
+def per_lncrna_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ()) -> pd.DataFrame:
+    """Score each lncRNA's ranking of its diseases. See `per_disease_scores`."""
+    return _by_node(y_true, y_score, X, k, "lncrna")
 
 
 def per_disease_auc(y_true: Any, y_score: Any, X: Any) -> float:
@@ -100,9 +115,43 @@ def per_disease_aupr(y_true: Any, y_score: Any, X: Any) -> float:
     return float(per_disease_scores(y_true, y_score, X)["aupr"].mean())
 
 
-def recall_at_k(y_true: Any, y_score: Any, X: Any, k: int = 30) -> float:
-    """Mean share of a disease's links in its top `k`. See `per_disease_scores`."""
-    return float(per_disease_scores(y_true, y_score, X, [k])[f"recall_at_{k}"].mean())
+def recall_at_k(y_true: Any, y_score: Any, X: Any, k: int = 30, *, per: Side = "disease") -> float:
+    """Mean share of a list's links in its top `k`, `per` "disease" or "lncrna".
+
+    See `per_disease_scores`.
+    """
+    return float(_by_node(y_true, y_score, X, [k], per)[f"recall_at_{k}"].mean())
+
+
+def mrr(y_true: Any, y_score: Any, X: Any, *, per: Side = "disease") -> float:
+    """Mean reciprocal rank of a list's first link, `per` "disease" or "lncrna".
+
+    See `per_disease_scores`. ``PairScorer(mrr)`` is its `scoring` argument.
+
+    Examples
+    --------
+    The link ties for the first place, so it is first or second with equal chances.
+
+    >>> mrr([1, 0, 0], [0.9, 0.9, 0.1], [("A", "rot"), ("B", "rot"), ("C", "rot")])
+    0.75
+    """
+    return float(_by_node(y_true, y_score, X, (), per)["mrr"].mean())
+
+
+def hits_at_k(y_true: Any, y_score: Any, X: Any, k: int = 10, *, per: Side = "disease") -> float:
+    """Share of the lists with a link in their top `k`, `per` "disease" or "lncrna".
+
+    See `per_disease_scores`.
+    """
+    return float(_by_node(y_true, y_score, X, [k], per)[f"hits_at_{k}"].mean())
+
+
+def ndcg(y_true: Any, y_score: Any, X: Any, k: int = 10, *, per: Side = "disease") -> float:
+    """Mean normalised discounted cumulative gain of a list's top `k`, `per` "disease" or "lncrna".
+
+    See `per_disease_scores`.
+    """
+    return float(_by_node(y_true, y_score, X, [k], per)[f"ndcg_at_{k}"].mean())
 
 
 @dataclass(frozen=True)
@@ -123,6 +172,14 @@ per_disease_aupr_scorer = PairScorer(per_disease_aupr)
 def recall_at_k_scorer(k: int = 30) -> PairScorer:
     """Make a `scoring` argument for `recall_at_k`."""
     return PairScorer(partial(recall_at_k, k=check_count("k", k)))
+
+
+def _by_node(y_true: Any, y_score: Any, X: Any, k: Sequence[int], side: Side) -> pd.DataFrame:
+    check_choice("per", side, SIDES)
+    pairs = check_pairs(pd.DataFrame(dict.fromkeys(SIDES, X)) if np.ndim(X) == 1 else X)
+    names, nodes = (pairs.lncrnas, pairs.rows) if side == "lncrna" else (pairs.diseases, pairs.cols)
+    table = _by_group(y_true, y_score, nodes, k)
+    return table.set_axis(names[table.index].rename(side))
 
 
 def _by_group(y_true: Any, y_score: Any, groups: Array, k: Sequence[int] = ()) -> pd.DataFrame:
@@ -157,6 +214,32 @@ def _by_group(y_true: Any, y_score: Any, groups: Array, k: Sequence[int] = ()) -
     for length in k:
         inside = np.clip((check_count("k", length) - rows_above) / size, 0, 1)
         sums[f"recall_at_{length}"] = np.where(n_pairs > length, total(hits * inside), np.nan)
-    means = {name: values / np.maximum(n_links, 1) for name, values in sums.items()}
+    means: dict[str, Array] = {
+        name: values / np.maximum(n_links, 1) for name, values in sums.items()
+    }
+    first = np.flatnonzero((hits > 0) & (hits_above == 0))
+    block, place, chance = _places_of_first(size[first], hits[first])
+    owner, rank = group[first][block], rows_above[first][block] + place
+    means["mrr"] = np.bincount(owner, chance / rank, len(n_links))
+    for length in k:
+        found = np.bincount(owner, chance * (rank <= length), len(n_links))
+        means[f"hits_at_{length}"] = np.where(n_pairs > length, np.minimum(found, 1), np.nan)
+        # The gain of a list that starts with so many links.
+        gains = np.r_[0, np.cumsum(1 / np.log2(np.arange(min(length, len(order))) + 2))]
+        start, end = (gains.take(rows, mode="clip") for rows in (rows_above, rows_above + size))
+        best = gains.take(np.maximum(n_links, 1).astype(int), mode="clip")
+        means[f"ndcg_at_{length}"] = total(hits / size * (end - start)) / best
     table = pd.DataFrame({"n_links": n_links.astype(int), "n_pairs": n_pairs.astype(int), **means})
     return table[(n_links > 0) & (n_links < n_pairs)]
+
+
+def _places_of_first(size: Array, hits: Array) -> tuple[Array, Array, Array]:
+    """List each tied block's places that its first link may take, from 1, with their chances."""
+    counts = size - hits + 1
+    block = np.repeat(np.arange(len(size)), counts)
+    place = np.arange(len(block)) - (np.cumsum(counts) - counts)[block] + 1
+    # The other links lie among the places after it.
+    after, others = size[block] - place, hits[block] - 1
+    log_ways = gammaln(after + 1) - gammaln(after - others + 1)
+    ways = np.exp(log_ways - log_ways[place == 1][block])
+    return block, place, ways / np.bincount(block, ways)[block]

@@ -64,6 +64,7 @@ QUICK = {
     "LDNFSGBClassifier": {"classifier__n_estimators": 50},
     "IPCARFClassifier": {"classifier__n_estimators": 50},
     "CNNLDAClassifier": {"classifier__max_epochs": 8},
+    "LightGCNClassifier": {"max_iter": 40, "learning_rate": 0.03},
     "SDLDAClassifier": {"classifier__max_epochs": 15, "classifier__learning_rate": 0.01},
 }
 

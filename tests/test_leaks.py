@@ -16,7 +16,7 @@ from sklearn.preprocessing import FunctionTransformer, StandardScaler, TargetEnc
 
 from sklnc import SideInfo, estimators, transformers
 from sklnc.datasets import Dataset, fetch_fu2018, fetch_lncrnadisease, fetch_mndr
-from sklnc.estimators import PairClassifier, PingClassifier, _pair
+from sklnc.estimators import PairClassifier, PingClassifier, _last_step
 from sklnc.evaluation import SPLITS, LeakWarning, Referee, audit, backtest, compare, evaluate
 from sklnc.graph import HashMask
 from sklnc.model_selection import TemporalSplit
@@ -270,7 +270,7 @@ def test_an_inner_search_does_not_test_on_repeats_of_its_training_rows(noise, mo
     )
     model = PairClassifier(SVDFeatures(8), search, holdouts=["pair"] * 6, random_state=0)
     assert model.fit(*noise).classifier_.best_score_ < 0.57
-    monkeypatch.setattr(_pair, "keep_repeats_together", lambda *args: None)
+    monkeypatch.setattr(_last_step, "keep_repeats_together", lambda *args: None)
     assert model.fit(*noise).classifier_.best_score_ > 0.6
 
 

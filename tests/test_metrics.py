@@ -1,8 +1,10 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, ndcg_score, roc_auc_score
 from sklearn.model_selection import GridSearchCV
 
 from sklnc import metrics
@@ -17,7 +19,7 @@ SCORES = [0.9, 0.8, 0.7, 0.1, 0.5, 0.5, 0.5, 0.5, 0.95, 0.2]
 
 def test_values_worked_out_on_paper():
     table = metrics.per_disease_scores(LABELS, SCORES, X, k=[2])
-    assert table.to_dict("index") == {
+    assert table.filter(regex="^(n_|au|recall)").to_dict("index") == {
         "rot": pytest.approx(
             {"n_links": 2, "n_pairs": 4, "auc": 3 / 4, "aupr": 5 / 6, "recall_at_2": 1 / 2}
         ),
@@ -71,3 +73,33 @@ def test_scorers_work_in_a_grid_search(demo):
     results = search.fit(*demo.pairs()).cv_results_
     assert (results["mean_test_auc"] > 0.6).all()
     assert (results["mean_test_aupr"] < results["mean_test_auc"]).all()
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 2)), min_size=4, max_size=6))
+def test_the_top_of_a_list_scores_as_its_mean_over_all_orders_of_the_ties(rows):
+    y, scores = np.array([(1, 1), *rows[1:-1], (0, 1)]).T
+    orders = [
+        y[list(p)] for p in permutations(range(len(y))) if (np.diff(scores[list(p)]) <= 0).all()
+    ]
+    firsts = np.argmax(orders, axis=1) + 1
+    X = [(f"LNC-{i}", "rot") for i in range(len(y))]
+    for pairs, per in ((X, "disease"), ([pair[::-1] for pair in X], "lncrna")):
+        assert metrics.mrr(y, scores, pairs, per=per) == pytest.approx(np.mean(1 / firsts))
+        assert metrics.hits_at_k(y, scores, pairs, 2, per=per) == pytest.approx(
+            np.mean(firsts <= 2)
+        )
+        for k in (2, 10):
+            expected = ndcg_score([y], [scores], k=k)
+            assert metrics.ndcg(y, scores, pairs, k, per=per) == pytest.approx(expected)
+
+
+def test_each_list_is_scored_on_its_own_and_a_short_one_has_no_hits():
+    X = [(gene, disease) for gene in "ABC" for disease in ("rot", "wilt")]
+    y, scores = [0, 1, 1, 0, 0, 0], [0.9, 0.1, 0.8, 0.2, 0.7, 0.3]
+    assert metrics.per_disease_scores(y, scores, X)["mrr"].to_dict() == {
+        "rot": 1 / 2,
+        "wilt": 1 / 3,
+    }
+    by_lncrna = metrics.per_lncrna_scores(y, scores, X, [1, 2])
+    assert by_lncrna["hits_at_1"].to_dict() == {"A": 0, "B": 1}
+    assert by_lncrna["hits_at_2"].isna().all()

@@ -11,13 +11,15 @@ import click
 
 import sklnc
 from sklnc.cli._evaluate import audit, evaluate
+from sklnc.cli._loo import loo
 from sklnc.cli._rank import rank
+from sklnc.cli._score import score
 
 __all__ = ["main"]
 
 
 @click.group(
-    commands=[rank, evaluate, audit],
+    commands=[rank, evaluate, audit, loo, score],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try it: sklnc rank --dataset demo --disease "synthetic blorquim 1"',
 )

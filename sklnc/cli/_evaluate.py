@@ -12,6 +12,20 @@ from sklnc.cli._output import Run
 from sklnc.cli._results import finish
 
 _CV_HELP = "Splits, separated by commas: pair, link, lncrna, disease, both, hierarchy, matched."
+MODELS_OPTION = click.option(
+    "--model",
+    metavar="NAME",
+    multiple=True,
+    help=f"{MODEL_HELP} Repeat, or separate by commas.  [default: graphboost]",
+)
+TEST_UNLINKED = click.option(
+    "--test-unlinked",
+    is_flag=True,
+    help="Also test nodes that a fold left without links by chance, as papers do.",
+)
+JOBS = click.option(
+    "--jobs", type=int, metavar="N", default=-1, help="Folds to run at once.  [default: one a core]"
+)
 
 
 def _fold_options(candidates: str) -> Callable[[Any], Any]:
@@ -39,18 +53,8 @@ def _fold_options(candidates: str) -> Callable[[Any], Any]:
             show_default=True,
             help="Set the links against all unknown pairs, or against one for each link.",
         ),
-        click.option(
-            "--test-unlinked",
-            is_flag=True,
-            help="Also test nodes that a fold left without links by chance, as papers do.",
-        ),
-        click.option(
-            "--jobs",
-            type=int,
-            metavar="N",
-            default=-1,
-            help="Folds to run at once.  [default: one a core]",
-        ),
+        TEST_UNLINKED,
+        JOBS,
         click.option("--scheduler", metavar="ADDRESS", help="Run the folds on this dask cluster."),
     ]
     return stack(options)
@@ -59,22 +63,39 @@ def _fold_options(candidates: str) -> Callable[[Any], Any]:
 @click.command(
     epilog="Example: sklnc evaluate --dataset mndr --model graphboost,vghb --cv pair,both"
 )
-@click.option(
-    "--model",
-    metavar="NAME",
-    multiple=True,
-    help=f"{MODEL_HELP} Repeat, or separate by commas.  [default: graphboost]",
-)
+@MODELS_OPTION
 @click.option(
     "--cv", metavar="NAMES", multiple=True, default=["pair"], show_default=True, help=_CV_HELP
 )
 @_fold_options(candidates="all")
+@click.option(
+    "--tune",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Try N settings of each model inside each training fold. Writes tuning.csv.",
+)
+@click.option(
+    "--tune-folds",
+    type=click.IntRange(1),
+    metavar="K",
+    default=3,
+    show_default=True,
+    help="The inner folds that score each setting.",
+)
+@click.option(
+    "--tune-metric",
+    type=click.Choice(["auc", "aupr", "disease_auc", "disease_aupr"]),
+    default="auc",
+    show_default=True,
+    help="What the tuning maximises.",
+)
 @click.option("--export", is_flag=True, help="Also write folds.csv and predictions.csv.")
 @click.option(
     "--predictions",
     type=FILE,
     multiple=True,
-    help="Scores made elsewhere on the exported folds: cv, fold, lncrna, disease, score.",
+    help="Scores made elsewhere on the exported folds: cv, fold, lncrna, disease, score and, for "
+    "several models, model.",
 )
 @shared_options
 def evaluate(**options: Any) -> None:
@@ -99,13 +120,12 @@ def evaluate(**options: Any) -> None:
             data.log.decide("--predictions", "has names as typed, so the data is read so too")
         if len(elsewhere) < len(options["predictions"]):
             raise click.UsageError("Give each file of --predictions a different name.")
-        names = [name.strip() for name in ",".join(options["model"]).split(",") if name.strip()]
-        models = {
-            name: name_model(name, options) for name in names or ["graphboost"] * (not elsewhere)
-        }
+        models = name_models(options, ["graphboost"] * (not elsewhere))
+    budget = options["tune"], options["tune_folds"], options["tune_metric"]
+    tune = evaluation.Tuning(*budget) if options["tune"] else None
     with _settings(run) as settings:
-        result = evaluation.evaluate(models, data, predictions=elsewhere, **settings)
-    finish(run, result, asked=[*models, *elsewhere])
+        result = evaluation.evaluate(models, data, tune=tune, predictions=elsewhere, **settings)
+    finish(run, result, asked=[*models, *(n for n in result.outcomes if n not in result.models)])
 
 
 @click.command(epilog="Example: sklnc audit --dataset mndr --model vghb")
@@ -128,6 +148,12 @@ def audit(**options: Any) -> None:
     with _settings(run) as settings:
         result = evaluation.audit_evaluation(model, data, **settings)
     finish(run, result, asked=list(result.outcomes)[1:2])
+
+
+def name_models(options: dict[str, Any], default: list[str]) -> dict[str, Any]:
+    """Name each model of `MODELS_OPTION`."""
+    names = [name.strip() for name in ",".join(options["model"]).split(",") if name.strip()]
+    return {name: name_model(name, options) for name in names or default}
 
 
 def _has_names(data: Any, predictions: Any) -> bool:

@@ -16,11 +16,17 @@ _UNLISTED_SECONDS = 2
 
 def result_files(command: str, options: Mapping[str, Any]) -> list[str]:
     """Name the files that a command may write."""
+    if command == "score":
+        embeddings = [f"{side}_embeddings.csv" for side in ("lncrna", "disease")]
+        return ["matrix.csv", *embeddings, "reading.csv", RECORD]
+    if command == "loo":
+        return ["ranks.csv", *(f"summary.{suffix}" for suffix in _TABLES), "reading.csv", RECORD]
     names = ["candidates.csv", "unstudied.csv"]
     if command != "rank":
         tables = "audit" if command == "audit" else "summary", "comparison"
         names = ["scores.csv", *(f"{table}.{suffix}" for table in tables for suffix in _TABLES)]
         names += ["folds.csv", "predictions.csv"] * bool(options.get("export"))
+        names += ["tuning.csv"] * bool(options.get("tune"))
     return [*names, "report.html", "reading.csv", RECORD]
 
 

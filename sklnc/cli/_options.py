@@ -11,13 +11,24 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sklnc._models import MODELS
+from sklnc._paths import split_variable
 from sklnc._side_tables import SIDE_TABLES
 
 if TYPE_CHECKING:
     from sklnc.datasets import Dataset
     from sklnc.evaluation import Recipe
 
-FILE = click.Path(exists=True, dir_okay=False)
+
+class _File(click.Path):
+    """A file that exists, or a variable of one, as in ``data.mat:links``."""
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        path, variable = split_variable(value)
+        found = str(super().convert(path, param, ctx))
+        return f"{found}:{variable}" if variable else found
+
+
+FILE = _File(exists=True, dir_okay=False)
 MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
 
 
@@ -76,7 +87,8 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "--associations",
             type=FILE,
             multiple=True,
-            help="Your known links: CSV, TSV or Excel, as pairs or a matrix. Repeat to merge.",
+            help="Your known links: CSV, TSV or Excel, as pairs or a matrix; or a matrix as .npy, "
+            "FILE.mat or FILE.mat:VARIABLE. Repeat to merge.",
         ),
         *(_file_option(name, text) for name, text in _SIDE_FILES.items()),
         *(click.option(_flag(name), metavar="HEADER", help=t) for name, t in _COLUMNS.items()),

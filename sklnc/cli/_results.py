@@ -11,9 +11,10 @@ from sklnc.cli._output import Run, labelled, labelled_csv, show_data, show_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sklnc.datasets import Dataset
     from sklnc.evaluation import Evaluation
 
-_SHOWN = ["model", "auc", "auc_ci", "aupr", "aupr_ci", "disease_auc", "disease_aupr"]
+_SHOWN = ["model", "auc", "auc_ci", "aupr", "aupr_ci", "disease_auc", "disease_aupr", "mrr"]
 
 
 def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
@@ -29,10 +30,10 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
         comparison = evaluation.compare(result, reference=reference)
         files = {"scores.csv": labelled_csv(result.scores, data)}
         tables = {"audit" if is_audit else "summary": summary, "comparison": comparison}
-        formats = {"csv": report.to_csv, "md": report.to_markdown, "tex": report.to_latex}
         for name, table in tables.items():
-            for suffix, write in formats.items():
-                files[f"{name}.{suffix}"] = write(labelled(table, data))
+            files |= table_files(name, table, data)
+        if run.options.get("tune"):
+            files["tuning.csv"] = labelled_csv(result.tuning, data)
         if run.options.get("export"):
             files["folds.csv"] = labelled_csv(result.folds.to_frame(), data)
             files["predictions.csv"] = labelled_csv(result.predictions(), data)
@@ -46,6 +47,14 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
     for name, error in result.failures.items():
         click.echo(f"Warning: {name} failed: {error}", err=True)
     click.echo(written)
+
+
+def table_files(name: str, table: pd.DataFrame, data: Dataset) -> dict[str, str]:
+    """Write a table as CSV, Markdown and LaTeX."""
+    from sklnc import report
+
+    formats = {"csv": report.to_csv, "md": report.to_markdown, "tex": report.to_latex}
+    return {f"{name}.{suffix}": write(labelled(table, data)) for suffix, write in formats.items()}
 
 
 def _show_summary(summary: pd.DataFrame, questions: dict[str, str]) -> None:

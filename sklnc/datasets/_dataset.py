@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, other_side, quote
+from sklnc.datasets._arrays import name_matrices
 from sklnc.datasets._dates import estimate_years
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
@@ -74,6 +76,50 @@ class Dataset:
         )
         check_limit("The data", len(self.lncrnas), "lncRNAs")
         check_limit("The data", len(self.diseases), "diseases")
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        lncrnas: Iterable[Any] | None = None,
+        diseases: Iterable[Any] | None = None,
+        *,
+        name: str = "a matrix",
+        **tables: Any,
+    ) -> "Dataset":
+        """Make a data set of a 0/1 matrix whose rows are lncRNAs, and whose columns are diseases.
+
+        Names are taken exactly as given. Every row and column is a node, even without a link.
+
+        Parameters
+        ----------
+        matrix : array-like, sparse matrix or DataFrame of shape (n_lncrnas, n_diseases)
+            1 for a known link, 0 for an unknown pair.
+        lncrnas, diseases : list of str, optional
+            The names of the rows and of the columns. By default a DataFrame's own, or else the
+            positions from 0, as in ``lncrna_007``, which sort in the matrix's order.
+        name : str, default="a matrix"
+            A short label.
+        **tables
+            Any tables of `SideInfo`. ``lncrna_similarity``, ``disease_similarity``,
+            ``lncrna_features`` and ``disease_features`` may also be dense or sparse matrices in the
+            order of `matrix`. So may ``lncrna_mirna`` and ``mirna_disease``, of 0 and 1. None may
+            have been computed from the links.
+
+        Returns
+        -------
+        Dataset
+
+        Examples
+        --------
+        >>> data = Dataset.from_matrix([[1, 0], [1, 1], [0, 0]], disease_similarity=np.eye(2))
+        >>> data.lncrnas.tolist()
+        ['lncrna_0', 'lncrna_1', 'lncrna_2']
+        >>> len(data.associations)
+        3
+        """
+        links, tables = name_matrices(matrix, lncrnas, diseases, tables)
+        return cls(links, SideInfo().replace(**tables), name=name)
 
     def pairs(
         self, negatives: float | None = None, random_state: Seed = 0

@@ -59,7 +59,7 @@ def read_dataset(
     encoding: str | None = None,
     names_as_typed: bool = False,
 ) -> Dataset:
-    """Read links and side information from CSV, TSV, Excel, OBO and FASTA files.
+    """Read links and side information from CSV, TSV, Excel, NumPy, MATLAB, OBO and FASTA files.
 
     All tables pass through one normalisation of names, with MONDO as the diseases' vocabulary and
     hierarchy. Nothing is merged on a guess. `Dataset.log` says how each file was read, and lists
@@ -69,10 +69,11 @@ def read_dataset(
     ----------
     associations : path or list of paths
         Lists of pairs, with PubMed ids and years if known, or 0/1 matrices. Several files
-        are merged. The exports of LncRNADisease and Lnc2Cancer are read as downloaded.
+        are merged. The exports of LncRNADisease and Lnc2Cancer are read as downloaded. Here and
+        elsewhere, ``data.mat:links`` names one of several matrices in a MATLAB file.
     lncrnas, diseases : path, optional
         Names that are candidates even without a link. In their order, they also name the rows and
-        columns of a matrix that has no names.
+        columns of any matrix that has no names.
     disease_hierarchy : path, optional
         An OBO file, whose exact synonyms and ids also resolve names; MeSH tree numbers; or a
         table of ``child, parent``. It adds to MONDO.

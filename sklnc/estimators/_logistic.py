@@ -29,15 +29,18 @@ class MonotoneLogistic:
     def __init__(self, penalty: float) -> None:
         self.penalty = penalty
 
-    def fit(self, X: Array, y: Array, free: Array | bool = False) -> Self:
+    def fit(
+        self, X: Array, y: Array, free: Array | bool = False, weights: Array | None = None
+    ) -> Self:
         """Take Newton steps, each a bounded least-squares problem. `free` columns have no sign."""
         # Scaled up, mere rounding error would get a weight that swamps the rest on new rows.
         varies = np.ptp(X, axis=0) > _ROUNDING * np.abs(X).max(axis=0)
         Z = X[:, varies].astype(np.float64)
         mean, scale = Z.mean(axis=0), reciprocal(Z.std(axis=0))
         Z = np.column_stack([(Z - mean) * scale, np.ones(len(Z))])
-        n_links, n_unknown = max(y.sum(), 0.5), max(len(y) - y.sum(), 0.5)
-        weights = np.where(y == 1, 0.5 / n_links, 0.5 / n_unknown)
+        weights = np.ones(len(y)) if weights is None else weights / weights.mean()
+        n_links, n_unknown = (weights[y == label].sum() or 0.5 for label in (1, 0))
+        weights = weights * np.where(y == 1, 0.5 / n_links, 0.5 / n_unknown)
         ridge = np.r_[np.full(len(mean), self.penalty / n_links), 0] + 1e-8
         floor = -30.0 * np.r_[np.broadcast_to(free, varies.shape)[varies], True]
 

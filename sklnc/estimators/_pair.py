@@ -4,30 +4,33 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn import config_context
 from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 
 from sklnc._base import seeded
-from sklnc._utils import Array, Seed, check_count
+from sklnc._utils import SIDES, Array, Seed, Side, check_count
 from sklnc.estimators._history import history_rounds
+from sklnc.estimators._last_step import as_input, fit_weighted
 from sklnc.estimators._rounds import (
     Rounds,
     cross_fitted,
-    keep_repeats_together,
     more_of_linked,
     plan_rounds,
     transform_masked,
 )
 from sklnc.estimators._router import QueryRouter
-from sklnc.estimators.base import PairEstimator
+from sklnc.estimators.base import WeightedEstimator
 from sklnc.graph import Graph, HashMask, Pairs, PastMask
 from sklnc.metrics import positive_scores
 from sklnc.model_selection.sampling import require_unknown, sample_rows
+from sklnc.transformers.base import NodeEmbedder
 
 _CHUNK_CELLS = 2**24
 
 
-class PairClassifier(PairEstimator):
+class PairClassifier(WeightedEstimator):
     """Features of pairs, then a classifier.
 
     It does what a `Pipeline` cannot: it draws the negatives, repeats the training rows under
@@ -37,9 +40,10 @@ class PairClassifier(PairEstimator):
     ----------
     features : transformer
         Turns pairs into features: one of `sklnc.transformers`, or a `FeatureUnion` or
-        `Pipeline` of them.
+        `Pipeline` of them. Sparse features stay sparse for a classifier that takes them so.
     classifier : classifier
-        Any scikit-learn classifier.
+        Any scikit-learn classifier, or a skorch net. Given `sample_weight`, one that takes none
+        gets each row in proportion to its weight.
     negatives : float or None, default=1.0
         How many of the rows with ``y == 0`` to keep for each link. None keeps all. With
         `holdouts`, if most of them have an lncRNA without links, more are kept of the others.
@@ -60,6 +64,9 @@ class PairClassifier(PairEstimator):
     ----------
     features_, classifier_ : estimator
         The fitted parts.
+    embeddings_ : dict of DataFrame
+        Where the features learn a vector for each node, as `SVDFeatures` and `VGAEFeatures` do:
+        those of the "lncrna" and the "disease" nodes, side by side, by name.
     n_features_out_ : int
         The number of features that the classifier sees.
     forecasts_ : bool
@@ -102,6 +109,18 @@ class PairClassifier(PairEstimator):
         """
         return self._part("features"), self._part("classifier")
 
+    @property
+    def embeddings_(self) -> dict[Side, pd.DataFrame]:
+        """The vectors that the features have learnt for the "lncrna" and the "disease" nodes."""
+        check_is_fitted(self)
+        found = [p.embeddings_ for p in cross_fitted(self.features_) if isinstance(p, NodeEmbedder)]
+        if not found:
+            raise AttributeError(f"The features of {type(self).__name__} learn no node vectors.")
+        return {
+            side: pd.concat([own[side] for own in found], axis=1, ignore_index=True)
+            for side in SIDES
+        }
+
     def _fit(self, pairs: Pairs, linked: Array) -> None:
         random = check_random_state(self.random_state)
         require_unknown(linked)
@@ -114,26 +133,26 @@ class PairClassifier(PairEstimator):
         self.features_, self.classifier_ = (seeded(part, random) for part in self.parts())
         with config_context(transform_output="default"):
             if self.holdouts is None:
-                features = np.asarray(self.features_.fit_transform(pairs.to_frame(), y))
+                blocks, repeated = [self.features_.fit_transform(pairs.to_frame(), y)], None
                 self.forecasts_ = False
             else:
                 self.features_.fit(pairs.to_frame(), y)
                 rounds = self._rounds(pairs, y, is_extra, random)
                 self.forecasts_ = any(isinstance(mask, PastMask) for _, mask in rounds)
-                features = np.vstack(
-                    [
-                        transform_masked(self.features_, pairs.take(r).to_frame(), m)
-                        for r, m in rounds
-                    ]
-                )
+                blocks = [
+                    transform_masked(self.features_, pairs.take(rows).to_frame(), mask)
+                    for rows, mask in rounds
+                ]
                 repeated = np.concatenate([rows for rows, _ in rounds])
-                y = y[repeated]
-                keep_repeats_together(self.classifier_, repeated, y)
+                pairs, y = pairs.take(repeated), y[repeated]
+            features = as_input(self.classifier_, blocks)
+            blocks.clear()  # the stack is a copy
             self.n_features_out_ = features.shape[1]
             if isinstance(self.classifier_, QueryRouter):
-                self.classifier_.fit(features, y, self._leading_names(), self.forecasts_)
+                names = self._leading_names()
+                self.classifier_.fit(features, y, names, self.forecasts_, pairs.weights)
             else:
-                self.classifier_.fit(features, y)
+                fit_weighted(self.classifier_, features, y, pairs.weights, repeated)
 
     def _rounds(
         self, pairs: Pairs, y: Array, is_extra: Array, random: np.random.RandomState
@@ -160,9 +179,9 @@ class PairClassifier(PairEstimator):
     def _chunk_size(self) -> int:
         return max(256, _CHUNK_CELLS // self.n_features_out_)
 
-    def _features(self, pairs: Pairs) -> Array:
+    def _features(self, pairs: Pairs) -> Any:
         with config_context(transform_output="default"):
-            return np.asarray(self.features_.transform(pairs.to_frame()))
+            return as_input(self.classifier_, [self.features_.transform(pairs.to_frame())])
 
     def _score(self, pairs: Pairs) -> Array:
         return positive_scores(self.classifier_, self._features(pairs))

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn import config_context
-from sklearn.model_selection import check_cv
 from sklearn.preprocessing import TargetEncoder
 from sklearn.utils.metadata_routing import get_routing_for_object
 
@@ -66,26 +65,11 @@ def cross_fitted(features: Any) -> list[CrossFitTransformer]:
     return [found for part in parts_of(features) for found in cross_fitted(part)]
 
 
-def transform_masked(features: Any, X: pd.DataFrame, mask: Mask) -> Array:
+def transform_masked(features: Any, X: pd.DataFrame, mask: Mask) -> Any:
     """Route `mask` to every transformer that reads the links, or refuse one that it misses."""
     with config_context(enable_metadata_routing=True):
         _check_reach(features)
-        return np.asarray(
-            features.transform(X, **({"mask": mask} if _takes_mask(features) else {}))
-        )
-
-
-def keep_repeats_together(classifier: Any, pairs: Array, y: Array) -> None:
-    """Make an inner cross-validation split the `pairs`, so that it tests on none it trained on."""
-    if "cv" in classifier.get_params(deep=False) and classifier.cv != "prefit":
-        _, first, places = np.unique(pairs, return_index=True, return_inverse=True)
-        folds = check_cv(classifier.cv, y[first], classifier=True).split(first[:, None], y[first])
-        splits = [tuple(np.flatnonzero(np.isin(places, part)) for part in fold) for fold in folds]
-        classifier.set_params(cv=splits)
-    else:
-        for _, step in getattr(classifier, "steps", ()):
-            if hasattr(step, "get_params"):
-                keep_repeats_together(step, pairs, y)
+        return features.transform(X, **({"mask": mask} if _takes_mask(features) else {}))
 
 
 def _at_most(rows: Array, random: np.random.RandomState) -> Array:

@@ -9,6 +9,7 @@ from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 
 from sklnc._utils import SIDES, Array
+from sklnc.estimators._last_step import fit_weighted
 from sklnc.estimators._logistic import MonotoneLogistic
 from sklnc.metrics import positive_scores
 from sklnc.transformers._scores import FAME, GENE_PRIOR, MEASURED, PAIR_PRIOR
@@ -69,7 +70,14 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
         self.trees = trees
         self.penalties = penalties
 
-    def fit(self, X: Array, y: Array, names: Sequence[str], forecast: bool = False) -> Self:
+    def fit(
+        self,
+        X: Array,
+        y: Array,
+        names: Sequence[str],
+        forecast: bool = False,
+        sample_weight: Array | None = None,
+    ) -> Self:
         """Fit the model of each kind on its rows.
 
         Parameters
@@ -82,6 +90,7 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             Whether the rows of two linked nodes look from one year to the next. Their model then
             gives fame and the genome's priors the share of the log-odds (up to 0.8) that they
             explain of the deviance. Whatever else fits past years is a poor guide to the next.
+        sample_weight : ndarray, optional
         """
         prefixes = [name.removesuffix(FAME) for name in names if name.split("__")[-1] == FAME]
         if not prefixes:
@@ -100,12 +109,15 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             if len(np.unique(y[rows])) < 2:  # this kind was not held out, or the data is tiny
                 rows = np.ones(len(y), dtype=bool)
             features, labels = X[rows], y[rows]
+            weights = None if sample_weight is None else sample_weight[rows]
             self.models_.append(
-                model := _Blend(MonotoneLogistic(penalty).fit(features, labels, free))
+                model := _Blend(MonotoneLogistic(penalty).fit(features, labels, free, weights))
             )
             if kind == _LINKED:
-                model.trees = clone(self.trees).fit(features, labels)
-                self.fame_ = MonotoneLogistic(penalty).fit(self._fame(features), labels)
+                model.trees = fit_weighted(clone(self.trees), features, labels, weights)
+                self.fame_ = MonotoneLogistic(penalty).fit(
+                    self._fame(features), labels, weights=weights
+                )
                 model.fame = self.fame_ if forecast else None
                 degrees = self._column(features, "disease_degree")
                 self.floor_ = _lower_edge(degrees, self._log_odds(kind, features))

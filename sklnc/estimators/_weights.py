@@ -25,9 +25,11 @@ def check_weights(sample_weight: Any, n_rows: int) -> Array:
     return weights
 
 
-def rows_by_weight(weights: Array) -> Array:
+def rows_by_weight(weights: Array, y: Array) -> Array:
     """Index each row in proportion to its weight: small whole weights exactly, others to a row."""
     if (weights % 1).any() or weights.mean() > _MAX_MEAN_COUNT:
         weights = weights / weights.mean()
     counts = np.diff(np.round(np.cumsum(weights)), prepend=0).astype(int)
+    if len(np.unique(y[counts > 0])) < len(np.unique(y)):
+        raise ValueError("sample_weight leaves one class less weight than a single row has.")
     return np.repeat(np.arange(len(weights)), counts)

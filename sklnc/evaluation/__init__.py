@@ -6,6 +6,7 @@ from sklnc.evaluation._compare import compare
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._fingerprint import versions
 from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
+from sklnc.evaluation._loo import LinkRanks, leave_one_link_out
 from sklnc.evaluation._models import Recipe, describe_model, make_model
 from sklnc.evaluation._referee import LeakWarning, Referee
 from sklnc.evaluation._results import Evaluation
@@ -20,6 +21,7 @@ __all__ = [
     "Fold",
     "Folds",
     "LeakWarning",
+    "LinkRanks",
     "ListCheck",
     "Recipe",
     "Referee",
@@ -32,6 +34,7 @@ __all__ = [
     "compare",
     "describe_model",
     "evaluate",
+    "leave_one_link_out",
     "make_folds",
     "make_model",
     "versions",

@@ -15,7 +15,7 @@ from sklnc._base import seeded
 from sklnc._utils import check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, make_folds
-from sklnc.evaluation._models import Recipe, name_models, name_predictions
+from sklnc.evaluation._models import name_models, name_predictions, with_baselines
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._run import Outcome, run_folds
@@ -93,10 +93,8 @@ def evaluate(
     >>> result.summary()["model"].tolist()
     ['ping', 'degree', 'hierarchy']
     """
-    referee, named = Referee(data, trust_tables), name_models(models, random_state)
-    baselines = ["degree", *["hierarchy"] * bool(data.side_info.hierarchy)]
-    baselines = [name for name in baselines if name not in named]
-    named |= {name: Recipe(name, random_state) for name in baselines}
+    referee, asked = Referee(data, trust_tables), name_models(models, random_state)
+    named = with_baselines(asked, data)
     # Built from a single link, only to be described, and to refuse a bad name before any work.
     blank = referee.view(np.arange(len(data.associations)) == 0)
     described = {name: referee.model_for(model, blank) for name, model in named.items()}
@@ -109,7 +107,7 @@ def evaluate(
         test_unlinked=test_unlinked,
         random_state=random_state,
     )
-    outcomes: dict[str, dict[Fold, Outcome]] = {name: {} for name in named if name not in baselines}
+    outcomes: dict[str, dict[Fold, Outcome]] = {name: {} for name in asked}
     for name, table in name_predictions(predictions, named).items():
         outcomes[name] = {
             fold: Outcome(scores) for fold, scores in folds.align(name, table).items()
@@ -153,7 +151,7 @@ def evaluate(
             record += [{"model": name, **trial} for trial in trials]
         own = outcomes[name] = {fold: Outcome() for fold in folds.folds}
         own.update(run(model, chosen.items()))
-        if name not in baselines:
+        if name in asked:
             warn_of_unread(name, max((outcome.unread for outcome in own.values()), key=len))
     tuning = pd.DataFrame(record, columns=TUNING_COLUMNS.split())
     return Evaluation(data, described, folds, outcomes, referee.note, tuning)

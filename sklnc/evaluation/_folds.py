@@ -107,7 +107,7 @@ class Folds:
         raise ValueError(f"Cannot split the training rows of {where} again, to tune: {cause}")
 
     def _is_scorable(self, fold: Fold) -> bool:
-        return self.y[fold.train].any() and 0 < self.y[fold.test].sum() < len(fold.test)
+        return 1 in self.y[fold.train] and 0 < self.y[fold.test].sum() < len(fold.test)
 
     def to_frame(self) -> pd.DataFrame:
         """List the folds for use elsewhere: ``lncrna, disease, label, cv, fold, role``."""
@@ -158,7 +158,8 @@ def make_folds(
     pairs, linked = check_labelled(X, y)
     everything = np.arange(len(y), dtype=np.int32)
     sampled = everything if candidates == "all" else sample_rows(pairs, linked, 1, random_state)
-    folds, splits = [], {}
+    folds: list[Fold] = []
+    splits = {}
     for name, splitter in _name_splitters(cv).items():
         matched = isinstance(splitter, str) and splitter == "matched"
         if isinstance(splitter, str):

@@ -85,6 +85,12 @@ def name_models(models: Any, random_state: Seed) -> dict[str, Any]:
     }
 
 
+def with_baselines(named: dict[str, Any], data: Dataset) -> dict[str, Any]:
+    """Add the degree baseline and, where there is a hierarchy, the hierarchy baseline."""
+    baselines = ["degree", *["hierarchy"] * bool(data.side_info.hierarchy)]
+    return named | {name: Recipe(name) for name in baselines if name not in named}
+
+
 def name_predictions(predictions: Any, taken: Collection[str]) -> dict[str, pd.DataFrame]:
     """Part tables of scores by model. One whose name is `taken` is also named after its table."""
     if not isinstance(predictions, Mapping):

@@ -1,6 +1,6 @@
 """The results of a run, each figure with its protocol."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,10 +14,14 @@ from sklnc.evaluation._folds import Fold, Folds
 from sklnc.evaluation._models import describe_model
 from sklnc.evaluation._run import Outcome
 from sklnc.evaluation._statistics import corrected_t
-from sklnc.metrics import per_disease_scores, pooled_scores
+from sklnc.metrics import per_disease_scores, per_lncrna_scores, pooled_scores
 
 RECALL_LENGTHS = (10, 20, 30, 60, 90, 120, 150, 180, 210, 240)
-_RANKING = ["auc", "aupr", "disease_auc", "disease_aupr", "recall_at_30"]
+# The columns of `scores` that are means over one side's lists, and those that they are means of.
+_BY_DISEASE = {"disease_auc": "auc", "disease_aupr": "aupr", "recall_at_30": "recall_at_30"}
+_BY_DISEASE |= {metric: metric for metric in ("mrr", "hits_at_10", "ndcg_at_10")}
+_BY_LNCRNA = {f"lncrna_{metric}": metric for metric in ("mrr", "hits_at_10", "ndcg_at_10")}
+_RANKING = ["auc", "aupr", *_BY_DISEASE, *_BY_LNCRNA]
 _THRESHOLD = ["precision", "recall", "accuracy", "f1"]
 
 
@@ -71,9 +75,17 @@ class Evaluation:
     @cached_property
     def per_disease(self) -> pd.DataFrame:
         """The figures of each model, fold and disease. See `metrics.per_disease_scores`."""
+        return self._per_node(per_disease_scores)
+
+    @cached_property
+    def per_lncrna(self) -> pd.DataFrame:
+        """The figures of each model, fold and lncRNA. See `metrics.per_lncrna_scores`."""
+        return self._per_node(per_lncrna_scores)
+
+    def _per_node(self, score: Callable[..., pd.DataFrame]) -> pd.DataFrame:
         X, y = self.folds.X, self.folds.y
         tables = [
-            per_disease_scores(y[fold.test], scores, X.iloc[fold.test], RECALL_LENGTHS)
+            score(y[fold.test], scores, X.iloc[fold.test], RECALL_LENGTHS)
             .reset_index()
             .assign(model=name, cv=fold.cv, fold=fold.number)
             for name, fold, scores in self.scored()
@@ -93,19 +105,21 @@ class Evaluation:
         """One row for each model and fold, with its protocol.
 
         ``auc`` and ``aupr`` (average precision) are pooled over the fold's pairs. ``disease_auc``,
-        ``disease_aupr`` and ``recall_at_30`` are means over the ``diseases_scored``. Precision,
-        recall, accuracy and F1, at a score of 0.5, are given where the candidates are sampled 1:1.
-        ``note`` says why a fold has no figures.
+        ``disease_aupr``, ``recall_at_30``, ``mrr``, ``hits_at_10`` and ``ndcg_at_10`` are means
+        over the ``diseases_scored``; the last three with ``lncrna_`` in front, over the lncRNAs.
+        Precision, recall, accuracy and F1, at a score of 0.5, are given where the candidates are
+        sampled 1:1. ``note`` says why a fold has no figures.
         """
         keys = ["model", "cv", "fold"]
         by_disease = self.per_disease.groupby(keys).agg(
-            disease_auc=("auc", "mean"),
-            disease_aupr=("aupr", "mean"),
-            recall_at_30=("recall_at_30", "mean"),
+            **{name: (metric, "mean") for name, metric in _BY_DISEASE.items()},
             diseases_scored=("auc", "size"),
         )
+        by_lncrna = self.per_lncrna.groupby(keys).agg(
+            **{name: (metric, "mean") for name, metric in _BY_LNCRNA.items()}
+        )
         rows = [self._row(name, fold) for name in self.outcomes for fold in self.folds.folds]
-        table = pd.DataFrame(rows).join(by_disease, on=keys)
+        table = pd.DataFrame(rows).join(by_disease, on=keys).join(by_lncrna, on=keys)
         table["diseases_scored"] = table["diseases_scored"].fillna(0).astype(int)
         first = [*keys, *(metric for metric in (*_RANKING, *_THRESHOLD) if metric in table)]
         return table[[*first, *table.columns.drop([*first, "note"]), "note"]]

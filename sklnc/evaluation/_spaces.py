@@ -13,7 +13,7 @@ _NET = {
     "classifier__learning_rate": [0.0003, 0.001, 0.003, 0.01],
     "classifier__weight_decay": [0, 0.0001, 0.001, 0.01],
 }
-_FUSION = {
+_FUSION: Space = {
     "n_components": [3, 5, 10, 20, 50],
     "similarity_weight": [0.1, 0.3, 1, 3, 10],
     "weight_penalty": [1e3, 1e5],

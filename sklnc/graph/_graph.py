@@ -154,7 +154,7 @@ class Graph:
         return graph, rows, graph.diseases.names.get_indexer(pairs.diseases)[pairs.cols]
 
     def weigh(self, pairs: Pairs, others: Array | float) -> Array:
-        """Lay the weights of `pairs` out like the links: 1 if they have none, `others` elsewhere."""
+        """Lay out the weights of `pairs`, by default 1, in a matrix that is else `others`."""
         _, rows, cols = self.locate(pairs)
         weights = np.full(self.links.shape, others, dtype=np.float32)
         weights[rows, cols] = 1 if pairs.weights is None else pairs.weights

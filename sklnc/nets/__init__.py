@@ -3,6 +3,7 @@
 Importing this package loads torch, so estimators import it inside `fit`.
 """
 
+from sklnc._skorch import SeedTorch
 from sklnc.nets._attention import AttentionFusion, IndexedPairs
 from sklnc.nets._autoencoders import ConvAutoencoderModule, VariationalAutoencoderModule
 from sklnc.nets._lightgcn import LightGCN
@@ -19,6 +20,7 @@ __all__ = [
     "IndexedPairs",
     "LightGCN",
     "Net",
+    "SeedTorch",
     "TwoTowers",
     "VariationalAutoencoderModule",
     "apply",

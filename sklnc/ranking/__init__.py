@@ -2,6 +2,7 @@
 
 from sklnc.ranking._biology import fold_change_lenders, fold_change_sizes
 from sklnc.ranking._confirm import confirm_candidates, count_confirmed
+from sklnc.ranking._matrix import score_matrix
 from sklnc.ranking._rank import has_genome, query_of, rank_candidates, score_candidates, score_pairs
 from sklnc.ranking._reasons import REASONS, find_reasons
 
@@ -16,5 +17,6 @@ __all__ = [
     "query_of",
     "rank_candidates",
     "score_candidates",
+    "score_matrix",
     "score_pairs",
 ]

@@ -29,14 +29,15 @@ _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
 def to_csv(table: pd.DataFrame) -> str:
     """Write CSV. A text that a spreadsheet would run as a formula gets a leading apostrophe."""
     guard = re.compile(_FORMULA)
+    header = [guard.sub("'", str(name)) for name in table.columns]  # a matrix's holds names
     return _each_text(table, lambda text: guard.sub("'", text)).to_csv(
-        index=False, lineterminator="\n"
+        index=False, header=header, lineterminator="\n"
     )
 
 
 def read_predictions(path: str | PathLike[str], log: ReadLog) -> pd.DataFrame:
-    """Read a table of ``cv, fold, lncrna, disease, score``, undoing the guard of `to_csv`."""
-    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"])
+    """Read a table of ``cv, fold, lncrna, disease, score`` and any ``model``, as `to_csv` wrote."""
+    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"], ["model"])
     table = _each_text(table, lambda text: re.sub(_FORMULA.replace("^", "^'", 1), "", text))
     numbers = to_numbers(table[["fold", "score"]])
     return table.assign(fold=numbers[:, 0], score=numbers[:, 1])

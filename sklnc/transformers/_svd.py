@@ -6,10 +6,10 @@ from scipy.linalg import orthogonal_procrustes
 from sklnc._utils import SIDES, check_count
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import truncated_svd
-from sklnc.transformers.base import CrossFitTransformer, NodeRows
+from sklnc.transformers.base import NodeEmbedder, NodeRows
 
 
-class SVDFeatures(CrossFitTransformer):
+class SVDFeatures(NodeEmbedder):
     """The lncRNA's row of `U` and the disease's row of `V` in an SVD of the link matrix.
 
     `fit_transform` cross-fits. Each masked matrix has its own SVD, since one of all the links
@@ -25,6 +25,8 @@ class SVDFeatures(CrossFitTransformer):
 
     Attributes
     ----------
+    embeddings_ : dict of DataFrame
+        The rows of `U` and of `V` by name, under "lncrna" and "disease".
     singular_values_ : ndarray of shape (n_components,)
     """
 

@@ -10,10 +10,10 @@ from sklnc._utils import SIDES, Array, Seed, Side, check_count
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers._fused import FusedSimilarity
-from sklnc.transformers.base import CrossFitTransformer, NodeRows, Similarity
+from sklnc.transformers.base import NodeEmbedder, NodeRows, Similarity
 
 
-class VGAEFeatures(NetMixin, CrossFitTransformer):
+class VGAEFeatures(NetMixin, NodeEmbedder):
     """The latent means of two variational graph autoencoders, one for each side.
 
     Each one encodes the nodes' link profiles over the graph of their similarity.
@@ -41,6 +41,8 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
 
     Attributes
     ----------
+    embeddings_ : dict of DataFrame
+        The latent means by name, under "lncrna" and "disease".
     history_ : dict of DataFrame
         The loss in each epoch, for "lncrna" and for "disease".
     """

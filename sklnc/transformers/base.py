@@ -24,6 +24,8 @@ MAX_DENSE_NODES = 10_000
 #: The most features that one call returns.
 MAX_FEATURE_BYTES = 4e9
 
+_ESCAPES = {ord(character): f"%{ord(character):02X}" for character in '%",:<[]{}'}
+
 
 @dataclass(frozen=True)
 class NodeRows:
@@ -115,9 +117,12 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         return self.fit(X, y)._features(X, self.mask_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Name the columns that `transform` returns."""
+        """Name the columns that `transform` returns.
+
+        A character that boosters refuse in a name is written as in a URL: a comma is ``%2C``.
+        """
         check_is_fitted(self)
-        return np.array(self._feature_names(), dtype=object)
+        return np.array([name.translate(_ESCAPES) for name in self._feature_names()], dtype=object)
 
     @property
     def reads_labels(self) -> bool:
@@ -173,6 +178,26 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         tags.target_tags.required = self.reads_labels
         tags.transformer_tags.preserves_dtype = []
         return tags
+
+
+class NodeEmbedder(CrossFitTransformer):
+    """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers.
+
+    Attributes
+    ----------
+    embeddings_ : dict of DataFrame
+        The vectors of the "lncrna" and the "disease" nodes, by name, from all the training links.
+    """
+
+    n_components: int
+    featurizer_: NodeRows
+
+    @property
+    def embeddings_(self) -> dict[Side, pd.DataFrame]:
+        """The vectors of the "lncrna" and the "disease" nodes, from all the training links."""
+        check_is_fitted(self)
+        rows, last = self.featurizer_, slice(-self.n_components, None)
+        return self.graph_.label(rows.lncrnas[:, last], rows.diseases[:, last])
 
 
 class Similarity(CrossFitTransformer):

@@ -16,6 +16,7 @@ from typing import IO, Any, TypeAlias
 
 import ftfy
 
+from sklnc._paths import split_variable
 from sklnc._utils import quote
 from sklnc.datasets._limits import LIMITS, check_limit
 from sklnc.datasets._log import ReadLog
@@ -32,14 +33,15 @@ class File:
     """The content of an input file, with its checksum noted in the log.
 
     `encoding` is for a text that is not Unicode, so one option serves a mixture of files. `sift`
-    picks the lines to keep, of a file that may be too large to hold.
+    picks the lines to keep, of a file that may be too large to hold. ``data.mat:links`` names one
+    `variable` of a MATLAB file.
     """
 
     def __init__(
         self, path: FilePath, log: ReadLog, encoding: str | None = None, sift: Sift | None = None
     ) -> None:
-        path = Path(path).expanduser()
-        self.name, self.log, self.encoding = path.name, log, encoding
+        self.name, self.log, self.encoding = Path(path).name, log, encoding
+        path, self.variable = split_variable(path)
         self._assumed_encoding = ""
         try:
             check_limit(self.name, 0 if sift else path.stat().st_size, "bytes")

@@ -62,6 +62,7 @@ _HEADERS = {
     "fold": ("fold",),
     "cv": ("cv",),
     "score": ("score",),
+    "model": ("model",),
 }
 # Words of which a header, and no name, is made.
 _HEADER_WORDS = re.compile(

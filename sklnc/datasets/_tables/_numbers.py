@@ -21,6 +21,7 @@ from sklnc.datasets._tables._matrix import matrix_header
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _GAPS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "."}
+_SAMPLED_ROWS = 200
 
 
 def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
@@ -28,6 +29,8 @@ def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Da
     headers = {sheet: find_keys(sheet, keys) for sheet in read_sheets(file)}
     (sheet, header), *others = usable({s: (s, h) if h else None for s, h in headers.items()}, keys)
     file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s, _ in others))
+    if len(keys) == 1 and (nameless := _named_by_list(sheet, keys[0], options)) is not None:
+        return nameless
     names = rows.with_real_names(read_columns(sheet, header, keys), keys, sheet)
     columns = [column for column in header.titles if column not in header.places.values()]
     if not header.titles[columns[0]] and columns[0] < min(header.places.values()):
@@ -45,6 +48,23 @@ def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Da
     return names.join(numbers) if keys[1:] else numbers.set_axis(pd.Index(names[keys[0]]))
 
 
+def _named_by_list(sheet: Sheet, side: str, options: LinkOptions) -> pd.DataFrame | None:
+    """Name the rows of a bare array by the list of their side. None if the sheet has names."""
+    names, top = options.lists.get(side, ()), sheet.cells.head(_SAMPLED_ROWS)
+    has_text = (np.isnan(to_numbers(top)) & ~top.map(str.casefold).isin(_GAPS)).any(axis=None)
+    if has_text or not names or top.iloc[:, 0].isin(names).all():
+        return None
+    if len(sheet.cells) != len(names):
+        raise sheet.error(
+            f"its {len(sheet.cells):,} rows have no names, and --{side}s has {len(names):,} names."
+        )
+    header = Header(0, dict.fromkeys(sheet.cells.columns, ""), {})
+    numbers = numbers_in(sheet, header, sheet.cells.index, list(sheet.cells.columns), strict=True)
+    shape = f"{count(len(names), 'row(s)')} of {count(numbers.shape[1], 'number(s)')}"
+    sheet.file.log.decide(sheet.source, f"{shape}, named by the list in its order")
+    return numbers.set_axis(pd.Index(names, dtype=object))
+
+
 def find_keys(sheet: Sheet, keys: Sequence[str]) -> Header | None:
     """Find the columns of names: by their titles or, for nodes, as the first column of text."""
     if sheet.cells.shape[1] <= len(keys):
@@ -52,7 +72,7 @@ def find_keys(sheet: Sheet, keys: Sequence[str]) -> Header | None:
     if len(keys) > 1:
         return find_header(sheet, keys)
     row, titles = matrix_header(sheet)
-    numbers = to_numbers(sheet.cells.loc[row + 1 :].head(200), blank=0)
+    numbers = to_numbers(sheet.cells.loc[row + 1 :].head(_SAMPLED_ROWS), blank=0)
     texts = sheet.cells.columns[np.isnan(numbers).mean(axis=0) > 0.9] if len(numbers) else []
     if (
         row

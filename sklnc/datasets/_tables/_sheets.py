@@ -13,14 +13,15 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from scipy import sparse
 
-from sklnc._utils import Array, quote
+from sklnc._utils import SIDES, Array, quote
 from sklnc.datasets._limits import LIMITS, check_limit
 from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._headers import names_role
 
 _SEPARATORS = "\t;,|"
 _NUMPY, _MATLAB = b"\x93NUMPY", b"MATLAB "
 _SPACED_QUOTES = re.compile(r'"[^"]*"( "[^"]*")+[\r\n]')  # R's write.table
-_SPACED_NUMBERS = re.compile(r"[\d.eE+\- \r\n]*\d +\d[\d.eE+\- \r\n]*")
+_NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d*)?|nan?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +105,8 @@ def _read_array(file: File) -> pd.DataFrame:
     stream = io.BytesIO(file.content)
     try:
         arrays = {"array": np.load(stream)} if file.content.startswith(_NUMPY) else loadmat(stream)
+    except NotImplementedError:
+        raise ValueError(f"{file.name} is of MATLAB's format 7.3. Save it with -v7.") from None
     except Exception as error:  # both raise many kinds on a damaged file
         raise ValueError(f"{file.name} is not an array that can be read: {error}.") from None
     matrices = {
@@ -111,10 +114,14 @@ def _read_array(file: File) -> pd.DataFrame:
         for name, array in arrays.items()
         if getattr(array, "ndim", 0) == 2 and array.dtype.kind in "biuf" and array.shape != (1, 1)
     }
-    if len(matrices) != 1:
-        found = quote(matrices) or "none"
-        raise ValueError(f"{file.name} must hold one matrix of numbers; it has {found}.")
-    (matrix,) = matrices.values()
+    chosen = [matrix for name, matrix in matrices.items() if file.variable in ("", name)]
+    if len(chosen) != 1:
+        found = quote(matrices, 20) or "none"
+        advice = f" Name one, as in FILE.mat:{next(iter(matrices))}." if matrices else ""
+        raise ValueError(
+            f"{file.name} must be one matrix of numbers; the file has {found}.{advice}"
+        )
+    (matrix,) = chosen
     check_limit(file.name, matrix.shape[0] * matrix.shape[1], "cells")
     codes, values = pd.factorize(
         np.ravel(matrix.toarray() if sparse.issparse(matrix) else matrix), use_na_sentinel=False
@@ -130,7 +137,7 @@ def _read_delimited(file: File) -> Sheet:
     separator = max(_SEPARATORS, key=lambda separator: _regularity(text[:200_000], separator))
     if hint := re.match(r"sep=(.)\r?\n", text):  # the line by which Excel names its separator
         separator, text = hint[1], "\n" + text[hint.end() :]
-    elif _SPACED_NUMBERS.fullmatch(text[:200]) or _SPACED_QUOTES.match(text):
+    elif _SPACED_QUOTES.match(text) or _is_spaced(text[:200_000], separator):
         separator = " "
     # Strict, or an unclosed quote would swallow the rows after it without a word.
     reader = csv.reader(
@@ -147,6 +154,20 @@ def _read_delimited(file: File) -> Sheet:
     check_limit(file.name, width * len(rows), "cells")
     grid = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object, ndmin=2)
     return Sheet(file, file.name, _trim(grid), separator, lengths)
+
+
+def _is_spaced(sample: str, separator: str) -> bool:
+    """Recognise cells between spaces: rows of numbers after any name, or a header of both sides."""
+    head, *body = [line.split() for line in sample.splitlines()[:20] if line.strip()] or [[]]
+    if _regularity(sample, separator):
+        return False
+    if all(any(names_role(cell, side) for cell in head) for side in SIDES):
+        return True
+    # One number after a word is still a name, such as "trisomy 21". The last row may be cut.
+    numbers = [row[len(row) > 2 :] for row in body[:-1] or body or [head]]
+    return len(head) > 1 and all(
+        len(row) > 1 and all(map(_NUMBER.fullmatch, row)) for row in numbers
+    )
 
 
 def _regularity(sample: str, separator: str) -> int:

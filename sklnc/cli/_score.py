@@ -1,0 +1,50 @@
+"""`sklnc score`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sklnc.cli._options import MODEL_HELP, load_data, name_model, shared_options
+from sklnc.cli._output import Run, show_data
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@click.command(epilog="Example: sklnc score --dataset mndr --model lightgcn")
+@click.option("--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP)
+@shared_options
+def score(**options: Any) -> None:
+    """Fit on all links, and write the score of every pair as a matrix.
+
+    Writes matrix.csv, with a row for each lncRNA, and run.json. A model that learns a vector for
+    each node also gives lncrna_embeddings.csv and disease_embeddings.csv.
+    """
+    run = Run()
+    with run.step("Reading"):
+        data = load_data(options)
+        from sklnc import evaluation, ranking
+        from sklnc.datasets._limits import check_limit
+
+        check_limit("The matrix of scores", data.n_pairs, "pairs", "Use sklnc rank.")
+        referee = evaluation.Referee(data, options["trust_tables"])
+        model = name_model(options["model"], options).build(referee.view())
+    with run.step("Fitting"):
+        model.fit(*data.training_pairs(options["seed"]))
+    with run.step("Scoring"):
+        files = {"matrix.csv": _to_csv(ranking.score_matrix(model, data))}
+        for side, vectors in getattr(model, "embeddings_", {}).items():
+            files[f"{side}_embeddings.csv"] = _to_csv(vectors)
+    models = {options["model"]: evaluation.describe_model(model)}
+    written = run.write(data, files, models=models, leak_note=referee.note)
+
+    show_data(data)
+    click.echo(f"Known links are scored too, so the matrix cannot measure the model.\n{written}")
+
+
+def _to_csv(table: pd.DataFrame) -> str:
+    from sklnc.report import to_csv
+
+    return to_csv(table.reset_index(allow_duplicates=True))

@@ -1,0 +1,50 @@
+"""The scores of all pairs, laid out as a matrix."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import gen_batches
+
+from sklnc.datasets import Dataset
+from sklnc.datasets._limits import check_limit
+from sklnc.graph import Pairs
+from sklnc.ranking._rank import score_pairs
+
+_PAIRS_PER_BLOCK = 2**20
+
+
+def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
+    """Score every pair, with a row for each lncRNA and a column for each disease.
+
+    Known links are scored too, by a model that has seen them. So the matrix cannot measure the
+    model: use `sklnc.evaluation.evaluate` for that, and `rank_candidates` for what is new.
+
+    Parameters
+    ----------
+    model : fitted classifier of pairs
+        Any estimator, `Pipeline` or search with `predict_proba` or `decision_function`.
+    data : Dataset
+        Its `lncrnas` and `diseases` are the rows and the columns.
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
+    >>> from sklnc.estimators import DegreeBaseline
+    >>> data = Dataset.from_matrix([[1, 0], [1, 1]], ["A", "B"], ["rot", "wilt"])
+    >>> score_matrix(DegreeBaseline().fit(*data.pairs()), data).round(2)
+    disease   rot  wilt
+    lncrna
+    A        0.67  0.57
+    B        0.75  0.67
+    """
+    check_limit("The matrix of scores", data.n_pairs, "pairs")
+    n_diseases, scores = len(data.diseases), np.empty(data.n_pairs)
+    for block in gen_batches(data.n_pairs, _PAIRS_PER_BLOCK):
+        cells = np.divmod(np.arange(block.start, block.stop), n_diseases)
+        scores[block] = score_pairs(model, Pairs(data.lncrnas, data.diseases, *cells))
+    axes = data.lncrnas.rename("lncrna"), data.diseases.rename("disease")
+    return pd.DataFrame(scores.reshape(-1, n_diseases), *axes, copy=False)
