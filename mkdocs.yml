@@ -14,11 +14,14 @@ nav:
   - Names: names.md
   - The shortlist: shortlist.md
   - Pipelines and grid search: pipelines.md
+  - Matrices in and out: matrices.md
   - Splits and figures: evaluation.md
+  - Your own torch model: torch.md
   - The leak: leak.md
   - Methods: methods.md
   - Results:
       - All models: results/comparison.md
+      - With equal tuning: results/tuning.md
       - GraphBoost: results/graphboost.md
       - The whole genome: results/genome.md
       - LDA-VGHB: results/vghb.md

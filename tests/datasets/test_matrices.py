@@ -114,6 +114,13 @@ def test_nameless_files_are_named_by_the_lists(kind, lists, tmp_path):
     assert_array_equal(data.side_info.lncrna_features.loc[GENES], FEATURES)
 
 
+@pytest.mark.parametrize("text", ["5\n7\n0\n1\n", "0,5\n1,7\n2,0\n3,1\n"])
+def test_one_bare_column_is_a_feature_and_row_numbers_are_none(text, lists, write):
+    links = write("links.txt", "0 1 1\n1 0 0\n0 0 0\n1 1 0\n")
+    data = read_dataset(links, lncrna_features=write("f.csv", text), **lists, names_as_typed=True)
+    assert_array_equal(data.side_info.lncrna_features.loc[GENES], FEATURES[:, :1])
+
+
 def test_a_file_of_several_matrices_or_too_few_rows_is_refused(lists, tmp_path):
     savemat(tmp_path / "all.mat", {"A": LINKS, "S": SIMILARITY})
     for name in ("all.mat", "all.mat:B"):

@@ -106,7 +106,7 @@ def find_matrix(sheet: Sheet) -> Matrix:
     if missing := [name for name in [*rows, *columns] if is_placeholder(name)]:
         raise sheet.error(f"{missing[0]!r} stands for a missing name. Fill it in, or delete it.")
     sheet.file.check_spelling([*rows, *columns])
-    rows, columns = (axis * (not _is_counter(axis)) for axis in (rows, columns))
+    rows, columns = (axis * (not is_counter(axis)) for axis in (rows, columns))
     return Matrix(sheet, body[kept].to_numpy(), rows, columns, titles.get(key or 0, ""))
 
 
@@ -144,7 +144,7 @@ def matrix_header(sheet: Sheet) -> tuple[int, dict[int, str]]:
     row = widest_row(sheet)
     titles = titles_in(sheet, row)
     cells = list(titles.values())
-    if _are_values(cells[1:] or cells) and not _is_counter(cells[not cells[0] :]):
+    if _are_values(cells[1:] or cells) and not is_counter(cells[not cells[0] :]):
         return 0, dict.fromkeys(titles, "")
     # R writes no corner cell, so each row is one longer than its header.
     is_short = not cells[-1] and (sheet.cells.loc[row + 1 :].iloc[:, -1] != "").all()
@@ -161,10 +161,10 @@ def _text_columns(sample: pd.DataFrame) -> list[int]:
 
 def _are_values(cells: Sequence[str] | pd.Series) -> bool:
     numbers = to_numbers(cells, blank=0)
-    return bool(np.mean((numbers >= 0) & (numbers <= 1)) > 0.5) and not _is_counter(list(cells))
+    return bool(np.mean((numbers >= 0) & (numbers <= 1)) > 0.5) and not is_counter(list(cells))
 
 
-def _is_counter(names: Sequence[str]) -> bool:
+def is_counter(names: Sequence[str]) -> bool:
     """Recognise the 0, 1, 2 of pandas and the V1, V2, V3 of R, which name nothing."""
     counts = [name.removeprefix("V") for name in names]
     return len(names) > 2 and any(counts == [str(i + s) for i in range(len(names))] for s in (0, 1))

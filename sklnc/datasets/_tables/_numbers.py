@@ -17,7 +17,7 @@ from sklnc.datasets._tables._columns import (
 )
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._links import LinkOptions
-from sklnc.datasets._tables._matrix import matrix_header
+from sklnc.datasets._tables._matrix import is_counter, matrix_header
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _GAPS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "."}
@@ -26,11 +26,12 @@ _SAMPLED_ROWS = 200
 
 def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
     """Read the numbers of each node, indexed by name, or of each pair. Text is left out."""
-    headers = {sheet: find_keys(sheet, keys) for sheet in read_sheets(file)}
+    sheets = read_sheets(file)
+    if len(sheets) == len(keys) == 1 and _is_bare(sheets[0], options.lists.get(keys[0], ())):
+        return _named_by_list(sheets[0], keys[0], options.lists[keys[0]])
+    headers = {sheet: find_keys(sheet, keys) for sheet in sheets}
     (sheet, header), *others = usable({s: (s, h) if h else None for s, h in headers.items()}, keys)
     file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s, _ in others))
-    if len(keys) == 1 and (nameless := _named_by_list(sheet, keys[0], options)) is not None:
-        return nameless
     names = rows.with_real_names(read_columns(sheet, header, keys), keys, sheet)
     columns = [column for column in header.titles if column not in header.places.values()]
     if not header.titles[columns[0]] and columns[0] < min(header.places.values()):
@@ -48,18 +49,24 @@ def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Da
     return names.join(numbers) if keys[1:] else numbers.set_axis(pd.Index(names[keys[0]]))
 
 
-def _named_by_list(sheet: Sheet, side: str, options: LinkOptions) -> pd.DataFrame | None:
-    """Name the rows of a bare array by the list of their side. None if the sheet has names."""
-    names, top = options.lists.get(side, ()), sheet.cells.head(_SAMPLED_ROWS)
-    has_text = (np.isnan(to_numbers(top)) & ~top.map(str.casefold).isin(_GAPS)).any(axis=None)
-    if has_text or not names or top.iloc[:, 0].isin(names).all():
-        return None
+def _is_bare(sheet: Sheet, names: Sequence[str]) -> bool:
+    """Recognise an array with neither a header nor a column of names, which `names` must name."""
+    top = sheet.cells.head(_SAMPLED_ROWS)
+    texts = np.isnan(to_numbers(top)) & ~top.map(str.casefold).isin(_GAPS).to_numpy()
+    has_names = (texts.mean(axis=0) > 0.5).any() or top.iloc[:, 0].isin(names).all()
+    return bool(names) and not has_names and not texts[0].any()
+
+
+def _named_by_list(sheet: Sheet, side: str, names: Sequence[str]) -> pd.DataFrame:
     if len(sheet.cells) != len(names):
         raise sheet.error(
             f"its {len(sheet.cells):,} rows have no names, and --{side}s has {len(names):,} names."
         )
-    header = Header(0, dict.fromkeys(sheet.cells.columns, ""), {})
-    numbers = numbers_in(sheet, header, sheet.cells.index, list(sheet.cells.columns), strict=True)
+    columns = list(sheet.cells.columns)
+    if columns[1:] and is_counter(sheet.cells[columns[0]].tolist()):
+        sheet.record("left out", "column(s) of row numbers", [(f"column {columns.pop(0)}", "")])
+    header = Header(0, dict.fromkeys(columns, ""), {})
+    numbers = numbers_in(sheet, header, sheet.cells.index, columns, strict=True)
     shape = f"{count(len(names), 'row(s)')} of {count(numbers.shape[1], 'number(s)')}"
     sheet.file.log.decide(sheet.source, f"{shape}, named by the list in its order")
     return numbers.set_axis(pd.Index(names, dtype=object))
