@@ -1,4 +1,4 @@
-"""Leave-one-link-out for the quick matrix models. Rebuilds a table of docs/results/comparison.md."""
+"""Leave-one-link-out for the quickest models. Rebuilds a table of docs/results/comparison.md."""
 
 import time
 
