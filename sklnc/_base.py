@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from copy import copy
 from functools import wraps
@@ -129,6 +129,15 @@ class Composite(BaseEstimator):
             return part
         default = self._default_parts()[name]
         return default if part is None else default.set_params(**clone(part).get_params())
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Get parameters. With `deep`, also those of a part left at its default."""
+        params: dict[str, Any] = super().get_params(deep)
+        with suppress(ValueError):  # no default suits a bad parameter, which `fit` will refuse
+            for name in self._default_parts() if deep else ():
+                if isinstance(params.get(name, 0), Default | None):
+                    params |= {f"{name}__{k}": v for k, v in self._part(name).get_params().items()}
+        return params
 
     def set_params(self, **params: Any) -> Self:
         """Set parameters. ``part__name`` also reaches into a part left at its default."""

@@ -2,7 +2,10 @@
 
 from typing import Any
 
-from sklnc._utils import Array
+import numpy as np
+
+from sklnc._base import with_each_parameter
+from sklnc._utils import Array, check_count
 
 _SETTINGS = (
     "max_epochs",
@@ -10,9 +13,25 @@ _SETTINGS = (
     "learning_rate",
     "weight_decay",
     "batch_size",
+    "anneal",
     "device",
     "random_state",
 )
+
+
+def on_device(part: Any, device: str) -> Any:
+    """Clone a part, and put each network in it that has no device of its own on `device`."""
+    return with_each_parameter(
+        part, lambda name, value: device if name == "device" and value == "auto" else value
+    )
+
+
+def layer_sizes(**parameters: Any) -> dict[str, tuple[int, ...]]:
+    """Check parameters that give a size for each of two layers, and return them as plain ints."""
+    for name, sizes in parameters.items():
+        if np.shape(sizes) != (2,):
+            raise ValueError(f"{name} must be two whole numbers; got {sizes!r}.")
+    return {name: tuple(check_count(name, n) for n in sizes) for name, sizes in parameters.items()}
 
 
 class NetMixin:

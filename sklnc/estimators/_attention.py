@@ -23,6 +23,8 @@ class AttentionFusionClassifier(NetClassifier):
         encoders then go on learning under the classifier's loss. By default each block is a view.
     attention : bool, default=True
         False gives all views the same weight.
+    normalize : bool, default=True
+        Batch-normalise the views.
     hidden_size : int, default=16
         The width of the attention's hidden layer.
     dropout : float, default=0.5
@@ -33,7 +35,9 @@ class AttentionFusionClassifier(NetClassifier):
         Stop after this many epochs without a gain on a tenth of the rows. None trains on all
         rows for all epochs.
     learning_rate : float, default=0.003
-        Adam's at the start; it falls along a cosine.
+        Adam's.
+    anneal : bool, default=True
+        Let the learning rate fall along a cosine.
     weight_decay : float, default=1e-4
         The L2 penalty on all weights.
     batch_size : int, default=128
@@ -54,7 +58,7 @@ class AttentionFusionClassifier(NetClassifier):
 
     Notes
     -----
-    With each view ``F_i`` batch-normalised, ``s_i = tanh(W F_i + b)`` and
+    For the views ``F_i``, ``s_i = tanh(W F_i + b)`` and
     ``a = softmax_i(s_i . context)``. The linear layer reads all ``a_i F_i``.
     """
 
@@ -64,11 +68,13 @@ class AttentionFusionClassifier(NetClassifier):
         *,
         encoders: Sequence[tuple[Any, int]] | None = None,
         attention: bool = True,
+        normalize: bool = True,
         hidden_size: int = 16,
         dropout: float = 0.5,
         max_epochs: int = 30,
         patience: int | None = 5,
         learning_rate: float = 0.003,
+        anneal: bool = True,
         weight_decay: float = 1e-4,
         batch_size: int = 128,
         device: str = "auto",
@@ -77,11 +83,13 @@ class AttentionFusionClassifier(NetClassifier):
         self.n_views = n_views
         self.encoders = encoders
         self.attention = attention
+        self.normalize = normalize
         self.hidden_size = hidden_size
         self.dropout = dropout
         self.max_epochs = max_epochs
         self.patience = patience
         self.learning_rate = learning_rate
+        self.anneal = anneal
         self.weight_decay = weight_decay
         self.batch_size = batch_size
         self.device = device
@@ -110,13 +118,13 @@ class AttentionFusionClassifier(NetClassifier):
             "AttentionFusion",
             X,
             y,
-            anneal=True,
             random_state=random,
             n_blocks=n_views,
             width=int(widths.pop()),
             hidden_size=check_count("hidden_size", self.hidden_size),
             dropout=check_number("dropout", self.dropout, 0, 1),
             attention=bool(self.attention),
+            normalize=bool(self.normalize),
             encoders=[
                 (fitted.module_, block)
                 for fitted, (_, block) in zip(self.encoders_, encoders, strict=True)

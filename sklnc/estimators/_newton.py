@@ -57,9 +57,8 @@ class NewtonBoostingClassifier(FeatureClassifier):
 
     Notes
     -----
-    LDA-VGHB's authors ran ``n_estimators=1000, learning_rate=0.001, max_depth=25, colsample=1.0,
-    l2_regularization=0.0``. Training uses one thread, because snapml's result depends on the
-    number of threads.
+    `VGHBClassifier.as_published` has the settings of LDA-VGHB's authors. Training uses one thread,
+    because snapml's result depends on the number of threads.
     """
 
     def __init__(

@@ -1,13 +1,13 @@
 """VADLP as one estimator."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from scipy.special import expit
-from sklearn.base import clone
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from sklnc._base import Default
+from sklnc._training import on_device
 from sklnc._utils import Array, Seed
 from sklnc.estimators._attention import AttentionFusionClassifier
 from sklnc.estimators._pair import PairClassifier
@@ -18,6 +18,22 @@ from sklnc.transformers import (
     RandomWalkTopology,
     VariationalAutoencoder,
 )
+
+# The paper gives no epochs. At its rate, the networks need many more steps than the defaults take.
+_PUBLISHED_ENCODER = {"final_relu": True, "learning_rate": 1e-4, "max_epochs": 30, "batch_size": 32}
+_PUBLISHED = {
+    "fine_tune": False,
+    "holdouts": None,
+    "features__topology__normalize": False,
+    **{f"autoencoder__{name}": value for name, value in _PUBLISHED_ENCODER.items()},
+    **{f"variational_autoencoder__{name}": value for name, value in _PUBLISHED_ENCODER.items()},
+    "classifier__normalize": False,
+    "classifier__learning_rate": 1e-4,
+    "classifier__anneal": False,
+    "classifier__weight_decay": 0.0,
+    "classifier__max_epochs": 100,
+    "classifier__batch_size": 32,
+}
 
 
 class VADLPClassifier(PairClassifier):
@@ -37,6 +53,10 @@ class VADLPClassifier(PairClassifier):
     fine_tune : bool, default=True
         Let the encoders go on learning under the classifier's loss. With False, or with a
         classifier other than `AttentionFusionClassifier`, their codes are frozen.
+    features : FeatureUnion, optional
+        What the encoders read, under the names "topology" and "attributes". By default
+        `RandomWalkTopology` and `NodeAttributeEmbedder`, built from the parameters above. A grid
+        reaches into it, as in ``features__topology__normalize``, and that overrides them.
     autoencoder, variational_autoencoder : transformer, optional
         By default `ConvAutoencoder` and `VariationalAutoencoder`.
     classifier : classifier, optional
@@ -62,6 +82,7 @@ class VADLPClassifier(PairClassifier):
         use_attention: bool = True,
         restart_probability: float = 0.8,
         fine_tune: bool = True,
+        features: Any = None,
         autoencoder: Any = None,
         variational_autoencoder: Any = None,
         classifier: Any = None,
@@ -77,6 +98,7 @@ class VADLPClassifier(PairClassifier):
         self.use_attention = use_attention
         self.restart_probability = restart_probability
         self.fine_tune = fine_tune
+        self.features = features
         self.autoencoder = autoencoder
         self.variational_autoencoder = variational_autoencoder
         self.classifier = classifier
@@ -85,12 +107,40 @@ class VADLPClassifier(PairClassifier):
         self.device = device
         self.random_state = random_state
 
+    @classmethod
+    def as_published(
+        cls, side_info: SideInfo | None = None, *, random_state: Seed = None, **params: Any
+    ) -> Self:
+        """Return the model with the settings that the paper states, but leak-free.
+
+        That is walks as they settle, decoders that end in a ReLU, frozen codes, and plain Adam at
+        0.0001, with neither weight decay nor batch normalisation. Each training row appears once,
+        cross-fitted. The paper gives no epochs, and its layer sizes are in a figure that we lack.
+
+        Parameters
+        ----------
+        side_info, random_state
+            As for the class.
+        **params
+            Further parameters, as for `set_params`.
+
+        Returns
+        -------
+        VADLPClassifier
+
+        Examples
+        --------
+        >>> VADLPClassifier.as_published().get_params()["classifier__learning_rate"]
+        0.0001
+        """
+        model = cls(side_info=side_info, random_state=random_state)
+        return model.set_params(**_PUBLISHED).set_params(**params)
+
     def parts(self) -> tuple[Any, Any]:
         """Return the unfitted features and classifier, assembled from the public parts."""
-        inputs = {
-            "topology": RandomWalkTopology(self.restart_probability, side_info=self.side_info),
-            "attributes": NodeAttributeEmbedder(side_info=self.side_info),
-        }
+        inputs = dict(getattr(self._on_device("features"), "transformer_list", ()))
+        if inputs.keys() != {"topology", "attributes"}:
+            raise ValueError("features must be a FeatureUnion of 'topology' and 'attributes'.")
         views = {
             name: (source, self._on_device(encoder))
             for name, source, encoder, used in (
@@ -126,7 +176,10 @@ class VADLPClassifier(PairClassifier):
         )
 
     def _default_parts(self) -> dict[str, Any]:
+        topology = RandomWalkTopology(self.restart_probability, side_info=self.side_info)
+        attributes = NodeAttributeEmbedder(side_info=self.side_info)
         parts: dict[str, Any] = {
+            "features": FeatureUnion([("topology", topology), ("attributes", attributes)]),
             "autoencoder": ConvAutoencoder(),
             "variational_autoencoder": VariationalAutoencoder(),
             "classifier": AttentionFusionClassifier(),
@@ -135,23 +188,23 @@ class VADLPClassifier(PairClassifier):
             self.classifier, AttentionFusionClassifier | Default | None
         ):
             # Encoders that go on learning need only a short start, and make each epoch dearer.
-            parts["autoencoder"].set_params(max_epochs=1, patience=None)
-            parts["variational_autoencoder"].set_params(max_epochs=1, patience=None)
+            for name in ("autoencoder", "variational_autoencoder"):
+                parts[name].set_params(max_epochs=1, patience=None, learning_rate=0.003)
             parts["classifier"].set_params(max_epochs=6, learning_rate=0.005)
         return parts
 
     def _on_device(self, name: str) -> Any:
-        part = clone(self._part(name))
-        return (
-            part.set_params(device=self.device) if getattr(part, "device", None) == "auto" else part
-        )
+        return on_device(self._part(name), self.device)
 
     def _chunk_size(self) -> int:
         return 2**20 if self._scores_by_index else 1024 * 8
 
     @property
     def _scores_by_index(self) -> bool:
-        return bool(getattr(self.classifier_, "encoders_", None))
+        return bool(getattr(self.classifier_, "encoders_", None)) and all(
+            isinstance(transformer, RandomWalkTopology | NodeAttributeEmbedder)
+            for _, transformer in self.features_.transformer_list
+        )
 
     def _score(self, pairs: Pairs) -> Array:
         """Hand the network each node's rows once, and let it gather small batches of pairs."""

@@ -1,10 +1,11 @@
 """LDA-VGHB as one estimator."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from sklearn.pipeline import FeatureUnion
 
+from sklnc._training import on_device
 from sklnc._utils import Seed, check_choice
 from sklnc.estimators._newton import NewtonBoostingClassifier
 from sklnc.estimators._pair import PairClassifier
@@ -12,6 +13,20 @@ from sklnc.graph import SideInfo
 from sklnc.transformers import FusedSimilarity, SVDFeatures, VGAEFeatures
 
 _HOLDOUTS = ("pair",) * 4 + ("lncrna",) + ("mixed",) * 3
+_DROPPED = {"both": {}, "linear": {"vgae": "drop"}, "nonlinear": {"svd": "drop"}}
+_PUBLISHED = {
+    "n_components": 32,
+    "negatives": 1.0,
+    "holdouts": None,
+    "features__vgae__n_neighbors": None,
+    "features__vgae__max_epochs": 250,
+    "features__vgae__learning_rate": 0.001,
+    "classifier__n_estimators": 1000,
+    "classifier__learning_rate": 0.001,
+    "classifier__max_depth": 25,
+    "classifier__colsample": 1.0,
+    "classifier__l2_regularization": 0.0,
+}
 
 
 class VGHBClassifier(PairClassifier):
@@ -27,13 +42,16 @@ class VGHBClassifier(PairClassifier):
         The weight of the semantic and functional similarity against the Gaussian kernel.
     feature_set : {"both", "linear", "nonlinear"}, default="both"
         Use both transformers, only the SVD, or only the VGAE.
+    features : transformer, optional
+        By default a `FeatureUnion` of "svd" and "vgae", built from the parameters above. A grid
+        reaches into it, as in ``features__vgae__hidden_size``, and that overrides them.
     classifier : classifier, optional
         By default `NewtonBoostingClassifier` at a rate of 0.1, with depths of 1 to 4 and a penalty
         of 10.
     negatives, holdouts, random_state
         See `PairClassifier`.
     device : str, default="auto"
-        Where the VGAE trains.
+        Where the VGAE trains: "cpu", "cuda", or "auto" for a GPU if there is one.
 
     References
     ----------
@@ -47,6 +65,7 @@ class VGHBClassifier(PairClassifier):
         n_components: int = 10,
         alpha: float = 0.5,
         feature_set: str = "both",
+        features: Any = None,
         classifier: Any = None,
         negatives: float | None = 3.0,
         holdouts: Sequence[str] | None = _HOLDOUTS,
@@ -57,26 +76,58 @@ class VGHBClassifier(PairClassifier):
         self.n_components = n_components
         self.alpha = alpha
         self.feature_set = feature_set
+        self.features = features
         self.classifier = classifier
         self.negatives = negatives
         self.holdouts = holdouts
         self.device = device
         self.random_state = random_state
 
+    @classmethod
+    def as_published(
+        cls, side_info: SideInfo | None = None, *, random_state: Seed = None, **params: Any
+    ) -> Self:
+        """Return the model with the settings of the paper and its scripts, but leak-free.
+
+        That is vectors of 32, a VGAE on the whole similarity graph for 250 epochs at 0.001, and
+        1,000 trees of depth 1 to 25 at a rate of 0.001, on one negative a link. Each training row
+        appears once, cross-fitted. A fit takes far longer than the default's.
+
+        Parameters
+        ----------
+        side_info, random_state
+            As for the class.
+        **params
+            Further parameters, as for `set_params`.
+
+        Returns
+        -------
+        VGHBClassifier
+
+        Examples
+        --------
+        >>> VGHBClassifier.as_published().get_params()["classifier__n_estimators"]
+        1000
+        """
+        model = cls(side_info=side_info, random_state=random_state)
+        return model.set_params(**_PUBLISHED).set_params(**params)
+
+    def parts(self) -> tuple[Any, Any]:
+        """Return the unfitted features and classifier, assembled from the public parts."""
+        check_choice("feature_set", self.feature_set, _DROPPED)
+        features, classifier = (on_device(part, self.device) for part in super().parts())
+        return features.set_params(**_DROPPED[self.feature_set]), classifier
+
     def _default_parts(self) -> dict[str, Any]:
-        check_choice("feature_set", self.feature_set, ("both", "linear", "nonlinear"))
         svd = SVDFeatures(self.n_components, side_info=self.side_info)
         vgae = VGAEFeatures(
             self.n_components,
             lncrna_similarity=FusedSimilarity(self.alpha),
-            disease_similarity=FusedSimilarity(self.alpha),
-            device=self.device,
+            disease_similarity=FusedSimilarity(self.alpha, side="disease"),
             side_info=self.side_info,
         )
-        parts = [("svd", svd)] * (self.feature_set != "nonlinear")
-        parts += [("vgae", vgae)] * (self.feature_set != "linear")
         return {
-            "features": FeatureUnion(parts),
+            "features": FeatureUnion([("svd", svd), ("vgae", vgae)]),
             "classifier": NewtonBoostingClassifier(
                 learning_rate=0.1, max_depth=4, l2_regularization=10.0
             ),

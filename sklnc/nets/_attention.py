@@ -22,6 +22,7 @@ class AttentionFusion(nn.Module):
         hidden_size: int,
         dropout: float,
         attention: bool,
+        normalize: bool,
         encoders: Sequence[tuple[Any, int]] = (),
     ) -> None:
         super().__init__()
@@ -29,7 +30,7 @@ class AttentionFusion(nn.Module):
         self.encoders = nn.ModuleList(encoder for encoder, _ in encoders)
         self.blocks = [block for _, block in encoders]
         n_features = width * (len(encoders) or n_blocks)
-        self.normalise = nn.BatchNorm1d(n_features)
+        self.normalise = nn.BatchNorm1d(n_features) if normalize else nn.Identity()
         self.project = nn.Linear(width, hidden_size)
         self.context = nn.Linear(hidden_size, 1, bias=False)
         # One logit is a softmax over two classes.

@@ -6,6 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import max_pool2d
 
+# Noise of deviation 1 drowns an untrained mean, and the decoder then learns to ignore the code.
+_FIRST_LOG_DEVIATION = -2.0
+
 
 class PooledConv(nn.Conv2d):
     """A 2 x 1 convolution of a pair's two rows, then max-pooling along them."""
@@ -77,18 +80,26 @@ class ConvEncoder(nn.Module):
 
 
 class ConvDecoder(nn.Module):
-    """A linear layer and three transposed convolutions, from a code back to a flat pair."""
+    """A linear layer and three transposed convolutions, from a code back to a flat pair.
+
+    A convolution treats all columns alike, though each is another node. So a linear shortcut from
+    the code to each column is added, which starts out as `column_means`.
+    """
 
     def __init__(
         self,
         encoder: ConvEncoder,
-        n_features: int,
+        column_means: Tensor,
         n_inputs: int,
         channels: tuple[int, int],
         pooling: tuple[int, int],
+        final_relu: bool,
     ) -> None:
         super().__init__()
-        self.n_columns = n_features // 2
+        self.shortcut = nn.Linear(n_inputs, len(column_means))
+        nn.init.zeros_(self.shortcut.weight)
+        self.shortcut.bias = nn.Parameter(column_means)
+        self.activation = nn.ReLU() if final_relu else nn.Identity()
         self.layers = nn.Sequential(
             nn.Linear(n_inputs, channels[1] * encoder.width),
             nn.ReLU(),
@@ -102,7 +113,14 @@ class ConvDecoder(nn.Module):
 
     def forward(self, code: Tensor) -> Tensor:
         """Decode a batch of codes."""
-        return self.layers(code)[..., : self.n_columns].flatten(1)
+        convolved = self.layers(code)[..., : self.shortcut.out_features // 2].flatten(1)
+        return self.activation(convolved + self.shortcut(code))
+
+
+def mean_and_log_deviation(heads: Tensor) -> tuple[Tensor, Tensor]:
+    """Read a variational encoder's output as a diagonal normal, which is narrow at first."""
+    mean, log_deviation = heads.chunk(2, dim=1)
+    return mean, log_deviation + _FIRST_LOG_DEVIATION
 
 
 def sample(mean: Tensor, log_deviation: Tensor) -> Tensor:
@@ -110,6 +128,6 @@ def sample(mean: Tensor, log_deviation: Tensor) -> Tensor:
     return mean + torch.randn_like(mean) * log_deviation.exp()
 
 
-def divergence(mean: Tensor, log_deviation: Tensor) -> Tensor:
-    """Return the KL divergence from a standard normal, averaged over the rows."""
-    return (0.5 * (mean**2 + (2 * log_deviation).exp() - 1) - log_deviation).sum(dim=1).mean()
+def divergences(mean: Tensor, log_deviation: Tensor) -> Tensor:
+    """Return each dimension's KL divergence from a standard normal, averaged over the rows."""
+    return (0.5 * (mean**2 + (2 * log_deviation).exp() - 1) - log_deviation).mean(dim=0)

@@ -8,7 +8,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sklnc._base import all_or_nothing
-from sklnc._training import NetMixin
+from sklnc._training import NetMixin, layer_sizes
 from sklnc._utils import Array, Seed, check_count, content_order
 
 
@@ -23,9 +23,8 @@ class Autoencoder(NetMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         """Train on the rows of `X`. Their order does not matter, and `y` is not read."""
         X = validate_data(self, X, dtype=np.float32)
         self._n_features_out = check_count("n_components", self.n_components)
-        self.module_, self.history_ = self._train(
-            self._module, self._prepare(X[content_order(X)]), **self._arguments(X)
-        )
+        X = self._prepare(X[content_order(X)])
+        self.module_, self.history_ = self._train(self._module, X, **self._arguments(X))
         return self
 
     def transform(self, X: Any) -> Array:
@@ -61,12 +60,14 @@ class ConvAutoencoder(Autoencoder):
         The channels of the two convolutions.
     pooling : tuple of two int, default=(16, 4)
         The widths of the two max-poolings.
+    final_relu : bool, default=False
+        End the decoder with a ReLU, as in the paper. It cannot rebuild a negative feature.
     max_epochs : int, default=10
         The most passes over the rows.
     patience : int or None, default=2
         Stop after this many epochs without a gain on a tenth of the rows. None trains on all
         rows for all epochs.
-    learning_rate : float, default=0.003
+    learning_rate : float, default=0.01
         Adam's.
     batch_size : int, default=128
         Rows for each step.
@@ -91,9 +92,10 @@ class ConvAutoencoder(Autoencoder):
         *,
         channels: tuple[int, int] = (8, 16),
         pooling: tuple[int, int] = (16, 4),
+        final_relu: bool = False,
         max_epochs: int = 10,
         patience: int | None = 2,
-        learning_rate: float = 0.003,
+        learning_rate: float = 0.01,
         batch_size: int = 128,
         device: str = "auto",
         random_state: Seed = None,
@@ -101,6 +103,7 @@ class ConvAutoencoder(Autoencoder):
         self.n_components = n_components
         self.channels = channels
         self.pooling = pooling
+        self.final_relu = final_relu
         self.max_epochs = max_epochs
         self.patience = patience
         self.learning_rate = learning_rate
@@ -112,13 +115,13 @@ class ConvAutoencoder(Autoencoder):
         return np.pad(X, ((0, 0), (0, 1))) if X.shape[1] % 2 else X
 
     def _arguments(self, X: Array) -> dict[str, Any]:
-        arguments = super()._arguments(X)
-        for name, sizes in (("channels", self.channels), ("pooling", self.pooling)):
-            if np.shape(sizes) != (2,):
-                raise ValueError(f"{name} must be two whole numbers; got {sizes!r}.")
-            arguments[name] = tuple(check_count(name, size) for size in sizes)
-        arguments["n_features"] += X.shape[1] % 2
-        return arguments | {"scale": float(max(X.max(), -X.min())) or 1.0}
+        return {
+            "column_means": X.mean(axis=0, dtype=float),
+            "n_components": self._n_features_out,
+            "final_relu": bool(self.final_relu),
+            "scale": float(max(X.max(), -X.min())) or 1.0,
+            **layer_sizes(channels=self.channels, pooling=self.pooling),
+        }
 
 
 class VariationalAutoencoder(ConvAutoencoder):

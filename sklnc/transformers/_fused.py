@@ -1,5 +1,6 @@
 """A blend of two similarities."""
 
+from copy import copy
 from typing import Any
 
 from sklnc._utils import Array, Side, check_number
@@ -49,13 +50,13 @@ class FusedSimilarity(Similarity):
         self.side = side
 
     def _default_parts(self) -> dict[str, Any]:
-        return {"profile": GaussianProfileSimilarity()}
+        semantic = supplied_or_semantic("idssim")
+        base = semantic if self.side == "disease" else FunctionalSimilarity(semantic)
+        return {"base": base, "profile": GaussianProfileSimilarity()}
 
     def _compute(self, graph: Graph, side: Side) -> Array:
         alpha = check_number("alpha", self.alpha, 0, 1)
-        base = self.base
-        if base is None:
-            semantic = supplied_or_semantic("idssim")
-            base = semantic if side == "disease" else FunctionalSimilarity(semantic)
-        profile = self._part("profile").compute(graph, side)
-        return alpha * base.compute(graph, side) + (1 - alpha) * profile
+        on_side = copy(self)  # the default base depends on the side, which a parent chooses
+        on_side.side = side
+        base, profile = (on_side._part(name).compute(graph, side) for name in ("base", "profile"))
+        return alpha * base + (1 - alpha) * profile

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from sklnc._training import NetMixin
-from sklnc._utils import SIDES, Array, Seed, Side, check_count
+from sklnc._utils import SIDES, Array, Seed, Side, check_count, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers._fused import FusedSimilarity
@@ -26,8 +26,14 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
         Columns for each side.
     lncrna_similarity, disease_similarity : similarity builder, optional
         By default `FusedSimilarity`.
+    n_neighbors : int or None, default=10
+        A node hears this many of the most similar nodes that have links, and any that tie with the
+        last. None hears them all, as in the paper, which averages most differences away.
     hidden_size : int, default=100
         The width of the first graph convolution.
+    kl_weight : float, default=0.02
+        The weight of the KL divergence. At 1, the plain evidence lower bound, a small graph has too
+        few similarities to pay for its vectors.
     max_epochs : int, default=50
         The authors ran 250.
     learning_rate : float, default=0.005
@@ -43,6 +49,8 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
     ----------
     history_ : dict of DataFrame
         The loss in each epoch, for "lncrna" and for "disease".
+    intercept_ : dict of float
+        For each side, ``sigmoid(Z Z' + intercept)`` is the similarity that its vectors rebuild.
     """
 
     def __init__(
@@ -51,7 +59,9 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
         *,
         lncrna_similarity: Similarity | None = None,
         disease_similarity: Similarity | None = None,
+        n_neighbors: int | None = 10,
         hidden_size: int = 100,
+        kl_weight: float = 0.02,
         max_epochs: int = 50,
         learning_rate: float = 0.005,
         device: str = "auto",
@@ -65,7 +75,9 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
         self.n_components = n_components
         self.lncrna_similarity = lncrna_similarity
         self.disease_similarity = disease_similarity
+        self.n_neighbors = n_neighbors
         self.hidden_size = hidden_size
+        self.kl_weight = kl_weight
         self.max_epochs = max_epochs
         self.learning_rate = learning_rate
         self.device = device
@@ -77,10 +89,10 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
     def _learn(self, graph: Graph) -> None:
         random = check_random_state(self.random_state)
         n_components = check_count("n_components", self.n_components)
-        self.weights_, self.history_ = {}, {}
+        self.weights_, self.intercept_, self.history_ = {}, {}, {}
         for side in SIDES:
             similarity = self._part(f"{side}_similarity").compute(graph, side)
-            adjacency, _ = _normalise(similarity, len(similarity))
+            adjacency = self._adjacency(similarity, graph.degrees(side) > 0)
             smoothed = dense(adjacency @ graph.profiles(side))
             module, self.history_[side] = self._train(
                 "VGAE",
@@ -92,32 +104,39 @@ class VGAEFeatures(NetMixin, CrossFitTransformer):
                 n_features=smoothed.shape[1],
                 hidden_size=check_count("hidden_size", self.hidden_size),
                 n_components=n_components,
+                mean_similarity=float(similarity.mean()),
+                kl_weight=check_number("kl_weight", self.kl_weight),
             )
             hidden, heads = (
                 layer.weight.detach().numpy() for layer in (module.hidden, module.heads)
             )
             self.weights_[side] = hidden.T.copy(), heads[:n_components].T.copy()
+            self.intercept_[side] = module.intercept.item()
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         return NodeRows(*(self._encode(graph, side) for side in SIDES))
 
     def _encode(self, graph: Graph, side: Side) -> Array:
-        """Run the encoder's mean, in which a new node hears the fitted ones but is not heard."""
+        """Run the encoder's mean."""
         first, second = self.weights_[side]
-        n_fitted = graph.nodes(side).n_fitted
         similarity = self._part(f"{side}_similarity").compute(graph, side)
-        adjacency, own_weight = _normalise(similarity, n_fitted)
-        profiles = graph.profiles(side)[:n_fitted, : len(first)]
-        messages = np.maximum(adjacency @ (profiles @ first), 0) @ second
-        return adjacency @ messages[:n_fitted] + own_weight[:, None] * messages
+        adjacency = self._adjacency(similarity, graph.degrees(side) > 0)
+        profiles = graph.profiles(side)[:, : len(first)]
+        return adjacency @ (np.maximum(adjacency @ (profiles @ first), 0) @ second)
+
+    def _adjacency(self, similarity: Array, linked: Array) -> Array:
+        """Return ``D^-1/2 (S + I) D^-1/2``, where `S` keeps each node's neighbours.
+
+        A node without links is nobody's neighbour, so a masked node is treated as a new one is.
+        """
+        edges = similarity * linked
+        np.fill_diagonal(edges, 0)
+        if self.n_neighbors is not None:
+            last = -min(check_count("n_neighbors", self.n_neighbors), len(edges))
+            edges *= edges >= np.partition(edges, last, axis=1)[:, [last]]
+        np.fill_diagonal(edges, similarity.diagonal() + 1)
+        scale = edges.sum(axis=1) ** -0.5
+        return scale[:, None] * edges * scale
 
     def _feature_names(self) -> list[str]:
         return [f"{side}_vgae{i}" for side in SIDES for i in range(self.weights_[side][1].shape[1])]
-
-
-def _normalise(similarity: Array, n_fitted: int) -> tuple[Array, Array]:
-    """Return ``D^-1/2 (S + I) D^-1/2`` for the fitted columns, and the new nodes' own loops."""
-    loops = np.where(np.arange(len(similarity)) < n_fitted, 0, similarity.diagonal() + 1)
-    adjacency = similarity[:, :n_fitted] + np.eye(len(similarity), n_fitted, dtype=np.float32)
-    scale = (adjacency.sum(axis=1) + loops) ** -0.5
-    return scale[:, None] * adjacency * scale[:n_fitted], loops * scale**2

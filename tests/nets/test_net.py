@@ -9,7 +9,8 @@ import torch
 from sklearn.exceptions import NotFittedError
 
 from sklnc import nets
-from sklnc.estimators import AttentionFusionClassifier, VADLPClassifier, VGHBClassifier
+from sklnc.estimators import AttentionFusionClassifier
+from sklnc.evaluation import make_model
 from sklnc.metrics import pooled_auc
 from sklnc.model_selection import PairKFold
 from sklnc.transformers import ConvAutoencoder, VariationalAutoencoder, VGAEFeatures
@@ -22,8 +23,8 @@ Y = RANDOM.integers(2, size=200)
 @pytest.mark.parametrize("autoencoder", [ConvAutoencoder, VariationalAutoencoder])
 def test_the_loss_falls_and_transform_does_not_sample(autoencoder):
     model = autoencoder(4, pooling=(2, 2), batch_size=16, learning_rate=0.02, random_state=0)
-    model.fit(np.tile([1.0, 0, 0], (200, 4)))
-    assert model.history_["train_loss"].iloc[-1] < 0.7 * model.history_["train_loss"].iloc[0]
+    losses = model.fit(np.outer(Y, np.tile([1.0, 0, 0], 4))).history_["train_loss"]
+    assert losses.iloc[-1] < losses.iloc[0] - 0.02
     np.testing.assert_array_equal(model.transform(X), model.transform(X))
 
 
@@ -97,13 +98,13 @@ def test_unequal_views_are_refused():
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize("model", [VADLPClassifier, VGHBClassifier])
+@pytest.mark.parametrize("model", ["vadlp", "vghb", "cnnlda", "sdlda", "ldasr", "ldnfsgb"])
 def test_a_gpu_agrees_with_the_cpu_and_its_model_opens_without_one(model, demo, tmp_path):
     pairs, labels = demo.pairs()
     train, test = next(PairKFold(random_state=0).split(pairs, labels))
     auc = {}
     for device in ("cpu", "cuda"):
-        fitted = model(side_info=demo.side_info, device=device, random_state=0)
+        fitted = make_model(model, demo).set_params(device=device)
         fitted.fit(pairs.iloc[train], labels[train])
         auc[device] = pooled_auc(labels[test], fitted.predict_proba(pairs.iloc[test])[:, 1])
     assert auc["cuda"] == pytest.approx(auc["cpu"], abs=0.05)

@@ -2,18 +2,43 @@
 
 from typing import Any
 
-from sklnc._utils import Array
-from sklnc.estimators.baselines._parts import Rival, RivalNet
+from sklnc._training import layer_sizes
+from sklnc._utils import Array, Seed
+from sklnc.estimators._features import NetClassifier
+from sklnc.estimators.baselines._parts import NeuralRival
 from sklnc.transformers import NodeAttributeEmbedder
 
 
-class _TwoBranches(RivalNet):
+class _TwoBranches(NetClassifier):
+    def __init__(
+        self,
+        *,
+        channels: tuple[int, int] = (8, 16),
+        pooling: tuple[int, int] = (16, 4),
+        max_epochs: int = 20,
+        patience: int | None = 4,
+        learning_rate: float = 0.005,
+        weight_decay: float = 0.0,
+        batch_size: int = 64,
+        device: str = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.channels = channels
+        self.pooling = pooling
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.learning_rate = learning_rate
+        self.weight_decay = weight_decay
+        self.batch_size = batch_size
+        self.device = device
+        self.random_state = random_state
+
     def _fit(self, X: Array, y: Array) -> None:
-        sizes = {"n_features": X.shape[1], "channels": (8, 16), "pooling": (16, 4)}
-        self.module_, self.history_ = self._train("DualCNN", X, y, **sizes)
+        sizes = layer_sizes(channels=self.channels, pooling=self.pooling)
+        self.module_, self.history_ = self._train("DualCNN", X, y, n_features=X.shape[1], **sizes)
 
 
-class CNNLDAClassifier(Rival):
+class CNNLDAClassifier(NeuralRival):
     """Two convolutional branches on a pair's attributes, in the style of CNNLDA.
 
     One branch first applies attention to the features and to the two rows, and the score is the
@@ -21,7 +46,7 @@ class CNNLDAClassifier(Rival):
 
     Parameters
     ----------
-    side_info, classifier, negatives, random_state
+    side_info, features, classifier, negatives, device, random_state
         See `VGHBClassifier`. The features are cross-fitted here.
 
     References
@@ -34,5 +59,5 @@ class CNNLDAClassifier(Rival):
     def _default_parts(self) -> dict[str, Any]:
         return {
             "features": NodeAttributeEmbedder(side_info=self.side_info),
-            "classifier": _TwoBranches(max_epochs=20, patience=4, learning_rate=0.005),
+            "classifier": _TwoBranches(),
         }

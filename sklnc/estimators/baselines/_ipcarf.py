@@ -4,9 +4,8 @@ from typing import Any, Self
 
 from sklearn.decomposition import IncrementalPCA
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.pipeline import make_pipeline
 
-from sklnc.estimators.baselines._parts import Rival, similarity_rows
+from sklnc.estimators.baselines._parts import Rival, encoded_similarities
 
 
 class _CappedPCA(IncrementalPCA):
@@ -25,7 +24,7 @@ class IPCARFClassifier(Rival):
 
     Parameters
     ----------
-    side_info, classifier, negatives, random_state
+    side_info, features, classifier, negatives, random_state
         See `VGHBClassifier`. The features are cross-fitted here.
 
     References
@@ -36,5 +35,5 @@ class IPCARFClassifier(Rival):
     in_the_style_of = True
 
     def _default_parts(self) -> dict[str, Any]:
-        features = make_pipeline(similarity_rows(self.side_info), _CappedPCA(n_components=128))
+        features = encoded_similarities(_CappedPCA(n_components=128), self.side_info)
         return {"features": features, "classifier": RandomForestClassifier()}

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import block_diag
-from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 
 from sklnc._utils import Array, Seed, check_count
 from sklnc.estimators._features import FeatureClassifier
-from sklnc.estimators.baselines._parts import DenseAutoencoder, Rival, similarity_rows
+from sklnc.estimators.baselines._parts import DenseAutoencoder, NeuralRival, encoded_similarities
 
 
 class RotationForest(FeatureClassifier):
@@ -47,7 +46,7 @@ class RotationForest(FeatureClassifier):
         )
 
 
-class LDASRClassifier(Rival):
+class LDASRClassifier(NeuralRival):
     """LDASR: an autoencoder on a pair's similarity rows, then a rotation forest.
 
     It departs from the released script in using the usual Gaussian bandwidth, one MeSH
@@ -55,7 +54,7 @@ class LDASRClassifier(Rival):
 
     Parameters
     ----------
-    side_info, classifier, negatives, random_state
+    side_info, features, classifier, negatives, device, random_state
         See `VGHBClassifier`. The features are cross-fitted here.
 
     References
@@ -64,5 +63,5 @@ class LDASRClassifier(Rival):
     """
 
     def _default_parts(self) -> dict[str, Any]:
-        features = make_pipeline(similarity_rows(self.side_info), DenseAutoencoder())
+        features = encoded_similarities(DenseAutoencoder(), self.side_info)
         return {"features": features, "classifier": RotationForest()}

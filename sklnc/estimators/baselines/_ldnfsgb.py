@@ -2,22 +2,20 @@
 
 from typing import Any
 
-from sklearn.pipeline import make_pipeline
-
 from sklnc.estimators._newton import NewtonBoostingClassifier
-from sklnc.estimators.baselines._parts import DenseAutoencoder, Rival, similarity_rows
+from sklnc.estimators.baselines._parts import DenseAutoencoder, NeuralRival, encoded_similarities
 
 
-class LDNFSGBClassifier(Rival):
+class LDNFSGBClassifier(NeuralRival):
     """An autoencoder on mixed similarities, then gradient boosting, in the style of LDNFSGB.
 
     The rule that mixes the similarities could not be confirmed; here the Gaussian kernels fill
-    the zeros of the functional and the semantic similarity. The 1,200 trees of depth 3 are grown
-    on histograms.
+    the zeros of the functional and the semantic similarity, between nodes that have links. The
+    1,200 trees of depth 3 are grown on histograms.
 
     Parameters
     ----------
-    side_info, classifier, negatives, random_state
+    side_info, features, classifier, negatives, device, random_state
         See `VGHBClassifier`. The features are cross-fitted here.
 
     References
@@ -28,9 +26,8 @@ class LDNFSGBClassifier(Rival):
     in_the_style_of = True
 
     def _default_parts(self) -> dict[str, Any]:
-        rows = similarity_rows(self.side_info, functional=True)
         return {
-            "features": make_pipeline(rows, DenseAutoencoder()),
+            "features": encoded_similarities(DenseAutoencoder(), self.side_info, functional=True),
             "classifier": NewtonBoostingClassifier(
                 1200, learning_rate=0.02, min_depth=3, max_depth=3
             ),

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-from sklearn.pipeline import FeatureUnion
+from sklearn.pipeline import FeatureUnion, Pipeline
 
+from sklnc._training import on_device
 from sklnc._utils import Array, Seed, Side
-from sklnc.estimators._features import NetClassifier
 from sklnc.estimators._pair import PairClassifier
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers import (
@@ -27,18 +27,52 @@ class Rival(PairClassifier):
         self,
         *,
         side_info: SideInfo | None = None,
+        features: Any = None,
         classifier: Any = None,
         negatives: float | None = 1.0,
         random_state: Seed = None,
     ) -> None:
         self.side_info = side_info
+        self.features = features
         self.classifier = classifier
         self.negatives = negatives
         self.random_state = random_state
 
 
+class NeuralRival(Rival):
+    """A rival that trains a network."""
+
+    def __init__(
+        self,
+        *,
+        side_info: SideInfo | None = None,
+        features: Any = None,
+        classifier: Any = None,
+        negatives: float | None = 1.0,
+        device: str = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        super().__init__(
+            side_info=side_info,
+            features=features,
+            classifier=classifier,
+            negatives=negatives,
+            random_state=random_state,
+        )
+        self.device = device
+
+    def parts(self) -> tuple[Any, Any]:
+        """Return the unfitted features and classifier, with their networks on `device`."""
+        features, classifier = (on_device(part, self.device) for part in super().parts())
+        return features, classifier
+
+
 class GapFilledSimilarity(Similarity):
-    """The semantic or functional similarity, and the Gaussian kernel where that is 0."""
+    """The semantic or functional similarity, and the Gaussian kernel where that is 0.
+
+    Only gaps between nodes with links are filled. The kernel takes a node without any for a twin
+    of the least studied nodes, and its fillings would drown what the hierarchy says of it.
+    """
 
     def __init__(self, side: Side = "disease", side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)
@@ -47,19 +81,24 @@ class GapFilledSimilarity(Similarity):
     def _compute(self, graph: Graph, side: Side) -> Array:
         builder = supplied_or_semantic() if side == "disease" else FunctionalSimilarity()
         first = builder.compute(graph, side)
-        return np.where(first > 0, first, GaussianProfileSimilarity().compute(graph, side))
+        linked = graph.degrees(side) > 0
+        gaps = (first == 0) & linked & linked[:, None]
+        return np.where(gaps, GaussianProfileSimilarity().compute(graph, side), first)
 
 
-def similarity_rows(side_info: SideInfo | None, *, functional: bool = False) -> FeatureUnion:
-    """Describe a pair by its lncRNA's and its disease's row of similarities."""
+def encoded_similarities(
+    encoder: Any, side_info: SideInfo | None, *, functional: bool = False
+) -> Pipeline:
+    """Describe a pair by the code of its lncRNA's and its disease's row of similarities."""
     lncrna = (
         GapFilledSimilarity("lncrna", side_info)
         if functional
         else GaussianProfileSimilarity(side_info=side_info)
     )
-    return FeatureUnion(
+    rows = FeatureUnion(
         [("lncrna", lncrna), ("disease", GapFilledSimilarity("disease", side_info))]
     )
+    return Pipeline([("similarities", rows), ("encoder", encoder)])
 
 
 class DenseAutoencoder(Autoencoder):
@@ -80,29 +119,6 @@ class DenseAutoencoder(Autoencoder):
         self.n_components = n_components
         self.max_epochs = max_epochs
         self.learning_rate = learning_rate
-        self.batch_size = batch_size
-        self.device = device
-        self.random_state = random_state
-
-
-class RivalNet(NetClassifier):
-    """The settings of a rival's network. A subclass implements `_fit`."""
-
-    def __init__(
-        self,
-        *,
-        max_epochs: int = 100,
-        patience: int | None = 5,
-        learning_rate: float = 0.001,
-        weight_decay: float = 0.0,
-        batch_size: int = 64,
-        device: str = "auto",
-        random_state: Seed = None,
-    ) -> None:
-        self.max_epochs = max_epochs
-        self.patience = patience
-        self.learning_rate = learning_rate
-        self.weight_decay = weight_decay
         self.batch_size = batch_size
         self.device = device
         self.random_state = random_state

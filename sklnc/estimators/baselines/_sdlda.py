@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from sklnc._utils import Array
-from sklnc.estimators.baselines._parts import Rival, RivalNet
+from sklnc._utils import Array, Seed
+from sklnc.estimators._features import NetClassifier
+from sklnc.estimators.baselines._parts import NeuralRival
 from sklnc.graph import Graph
 from sklnc.graph.linalg import dense
 from sklnc.transformers import SVDFeatures
 from sklnc.transformers.base import NodeRows
-
-_RANK = 64
 
 
 class _ProfilesAndSVD(SVDFeatures):
@@ -31,20 +30,43 @@ class _ProfilesAndSVD(SVDFeatures):
         return [f"x{i}" for i in range(2 * (max(self.graph_.links.shape) + self.n_components))]
 
 
-class _Towers(RivalNet):
+class _Towers(NetClassifier):
+    """The last `n_components` columns of each half of a row are its SVD vector."""
+
+    def __init__(
+        self,
+        n_components: int = 0,
+        *,
+        max_epochs: int = 200,
+        patience: int | None = 5,
+        learning_rate: float = 0.001,
+        weight_decay: float = 0.001,
+        batch_size: int = 32,
+        device: str = "auto",
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.max_epochs = max_epochs
+        self.patience = patience
+        self.learning_rate = learning_rate
+        self.weight_decay = weight_decay
+        self.batch_size = batch_size
+        self.device = device
+        self.random_state = random_state
+
     def _fit(self, X: Array, y: Array) -> None:
-        sizes = {"n_links": X.shape[1] // 2 - _RANK, "n_components": _RANK}
+        sizes = {"n_links": X.shape[1] // 2 - self.n_components, "n_components": self.n_components}
         self.module_, self.history_ = self._train("TwoTowers", X, y, **sizes)
 
 
-class SDLDAClassifier(Rival):
+class SDLDAClassifier(NeuralRival):
     """SDLDA: two small networks on the link profiles, joined to a rank-64 SVD and multiplied.
 
     The released code takes the SVD of all labels, and trains for 200 epochs; this stops early.
 
     Parameters
     ----------
-    side_info, classifier, negatives, random_state
+    side_info, features, classifier, negatives, device, random_state
         See `VGHBClassifier`. The features are cross-fitted here.
 
     References
@@ -52,8 +74,12 @@ class SDLDAClassifier(Rival):
     Zeng et al., Methods 179:73-80, 2020.
     """
 
+    def parts(self) -> tuple[Any, Any]:
+        """Return the unfitted features and classifier, which is told the rank of the SVD."""
+        features, classifier = super().parts()
+        if isinstance(features, _ProfilesAndSVD) and isinstance(classifier, _Towers):
+            classifier.set_params(n_components=features.n_components)
+        return features, classifier
+
     def _default_parts(self) -> dict[str, Any]:
-        return {
-            "features": _ProfilesAndSVD(_RANK, side_info=self.side_info),
-            "classifier": _Towers(max_epochs=200, weight_decay=0.001, batch_size=32),
-        }
+        return {"features": _ProfilesAndSVD(64, side_info=self.side_info), "classifier": _Towers()}
