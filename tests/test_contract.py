@@ -38,14 +38,19 @@ REFUSALS = {
         n_features_in_after_fitting pipeline_consistency positive_only_tag_during_fit
         supervised_y_2d transformer_data_not_an_array transformer_general
         non_transformer_estimators_n_iter
+        all_zero_sample_weights_error classifiers_one_label_sample_weights sample_weights_list
+        sample_weight_equivalence_on_dense_data
     """,
     "y must hold the numbers 1|labelled both 0 and 1": """
         classifier_data_not_an_array classifiers_classes classifiers_train fit_idempotent
         fit_check_is_fitted n_features_in estimators_overwrite_params
-        estimators_fit_returns_self readonly_memmap_input
+        estimators_fit_returns_self readonly_memmap_input sample_weights_shape
+        sample_weights_not_overwritten sample_weights_not_an_array sample_weights_pandas_series
     """,
 }
 EXPECTED_FAILURES = {f"check_{c}": why for why, checks in REFUSALS.items() for c in checks.split()}
+# A booster draws its rows, so a weight of 2 is not quite a row twice.
+EQUIVALENCES = [f"check_sample_weight_equivalence_on_{form}_data" for form in ("dense", "sparse")]
 CLASSES = {n: getattr(m, n) for m in (transformers, estimators) for n in m.__all__}
 DATA = make_dataset(30, 18, 110, random_state=1)
 SEQUENCES = {
@@ -110,6 +115,8 @@ def test_each_of_scikit_learns_checks_passes_or_is_a_declared_failure(name):
         except (Exception, pytest.fail.Exception) as error:
             failures[check.func.__name__] = "".join(traceback.format_exception(error))
     expected = EXPECTED_FAILURES if name in ON_PAIRS else {}
+    if name == "NewtonBoostingClassifier":
+        expected = dict.fromkeys(EQUIVALENCES, "not equivalent")
     assert failures.keys() <= expected.keys()
     assert [title for title, text in failures.items() if not re.search(expected[title], text)] == []
 

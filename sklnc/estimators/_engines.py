@@ -67,13 +67,13 @@ def load_snapml() -> bool:
     return True
 
 
-def _fit_snapml(X: Array, y: Array, settings: dict[str, Any]) -> Any:
+def _fit_snapml(X: Array, y: Array, weights: Array | None, settings: dict[str, Any]) -> Any:
     from snapml import BoostingMachineClassifier
 
     booster = BoostingMachineClassifier(n_jobs=1, fit_intercept=True, **settings)
     # snapml resets the thread count of the process; leaving the block restores it.
     with threadpool_limits(1, "openmp"):
-        return booster.fit(X, y)
+        return booster.fit(X, y, None if weights is None else weights.astype(np.float32))
 
 
 def _draw_depths(settings: dict[str, Any]) -> list[int]:
@@ -82,7 +82,7 @@ def _draw_depths(settings: dict[str, Any]) -> list[int]:
     return random.integers(low, high + 1, settings["num_round"]).tolist()
 
 
-def _fit_sklearn(X: Array, y: Array, settings: dict[str, Any]) -> Any:
+def _fit_sklearn(X: Array, y: Array, weights: Array | None, settings: dict[str, Any]) -> Any:
     booster = HistGradientBoostingClassifier(
         learning_rate=settings["learning_rate"],
         max_features=settings["colsample_bytree"],
@@ -99,11 +99,11 @@ def _fit_sklearn(X: Array, y: Array, settings: dict[str, Any]) -> Any:
     with threadpool_limits(1, "openmp"):
         for start in range(0, len(depths), step):
             booster.set_params(max_depth=depths[start], max_iter=min(start + step, len(depths)))
-            booster.fit(X, y)
+            booster.fit(X, y, weights)
     return booster
 
 
-def _fit_lightgbm(X: Array, y: Array, settings: dict[str, Any]) -> Any:
+def _fit_lightgbm(X: Array, y: Array, weights: Array | None, settings: dict[str, Any]) -> Any:
     import lightgbm
 
     depths = _draw_depths(settings)
@@ -124,8 +124,10 @@ def _fit_lightgbm(X: Array, y: Array, settings: dict[str, Any]) -> Any:
     }
     reset = lightgbm.reset_parameter(max_depth=depths, num_leaves=leaves)
     callbacks = [reset] if X.any() else []  # a reset fails where no feature varies
-    return lightgbm.train(parameters, lightgbm.Dataset(X, y), len(depths), callbacks=callbacks)
+    return lightgbm.train(
+        parameters, lightgbm.Dataset(X, y, weight=weights), len(depths), callbacks=callbacks
+    )
 
 
-#: Fits a booster to features and labels, with settings under snapml's names.
+#: Fits a booster to features, labels and any weights, with settings under snapml's names.
 ENGINES = {"snapml": _fit_snapml, "lightgbm": _fit_lightgbm, "sklearn": _fit_sklearn}

@@ -26,6 +26,9 @@ class GraphBoostClassifier(PairClassifier):
         What is known about the nodes besides the links. Every table is used.
     evidence : DataFrame, optional
         The reports behind the links, as in `Dataset.evidence`. See `GraphScores`.
+    graph_scores : GraphScores, optional
+        By default built from `side_info` and `evidence`. A grid reaches into it, as in
+        ``graph_scores__yearly_decay``.
     features : transformer, optional
         More features of pairs, to stand beside the `GraphScores`. They may speak for a link or
         against one, and may have NaN.
@@ -56,6 +59,7 @@ class GraphBoostClassifier(PairClassifier):
         *,
         side_info: SideInfo | None = None,
         evidence: pd.DataFrame | None = None,
+        graph_scores: Any = None,
         features: Any = None,
         classifier: Any = None,
         negatives: float | None = 10.0,
@@ -65,6 +69,7 @@ class GraphBoostClassifier(PairClassifier):
     ) -> None:
         self.side_info = side_info
         self.evidence = evidence
+        self.graph_scores = graph_scores
         self.features = features
         self.classifier = classifier
         self.negatives = negatives
@@ -74,7 +79,7 @@ class GraphBoostClassifier(PairClassifier):
 
     def parts(self) -> tuple[Any, Any]:
         """Return the unfitted features and classifier. See `PairClassifier.parts`."""
-        members = [("scores", GraphScores(side_info=self.side_info, evidence=self.evidence))]
+        members = [("scores", self._part("graph_scores"))]
         if isinstance(self.side_info, SideInfo) and self.side_info.has("pair_features"):
             members.append(("pairs", PairFeatures(side_info=self.side_info)))
         if self.features is not None:
@@ -82,7 +87,10 @@ class GraphBoostClassifier(PairClassifier):
         return FeatureUnion(members) if members[1:] else members[0][1], self._part("classifier")
 
     def _default_parts(self) -> dict[str, Any]:
-        return {"classifier": QueryRouter(small_trees())}
+        return {
+            "graph_scores": GraphScores(side_info=self.side_info, evidence=self.evidence),
+            "classifier": QueryRouter(small_trees()),
+        }
 
     def _fit(self, pairs: Pairs, linked: Array) -> None:
         # The steps are too small to gain from threads, which stall each other on a busy machine.

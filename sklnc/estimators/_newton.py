@@ -93,6 +93,9 @@ class NewtonBoostingClassifier(FeatureClassifier):
         self.random_state = random_state
 
     def _fit(self, X: Array, y: Array) -> None:
+        self._fit_weighted(X, y, None)
+
+    def _fit_weighted(self, X: Array, y: Array, weights: Array | None) -> None:
         settings = self._settings(*X.shape)
         self.engine_ = self._choose_engine()
         # snapml never splits features of a tiny scale, and its kernel needs a common one.
@@ -100,7 +103,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
             X.mean(axis=0, dtype=float),
             reciprocal(X.std(axis=0, dtype=float)),
         )
-        self.booster_ = ENGINES[self.engine_](self._standardise(X), y, settings)
+        self.booster_ = ENGINES[self.engine_](self._standardise(X), y, weights, settings)
 
     def _score(self, X: Array) -> Array:
         if self.engine_ == "lightgbm":

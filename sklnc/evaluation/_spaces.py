@@ -1,6 +1,6 @@
 """What `evaluate(tune=...)` searches for each model: its few weightiest parameters.
 
-Each list brackets the default. Sizes that only buy time, such as the number of trees, stay put.
+Sizes that only buy time, such as the number of trees or of epochs, stay put.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 Space: TypeAlias = Mapping[str, Sequence[Any]]
 
 _NEGATIVES = {"negatives": [1, 2, 3]}
+_CODES = _NEGATIVES | {"features__encoder__n_components": [16, 32, 128]}
 _NET = {
     "classifier__learning_rate": [0.0003, 0.001, 0.003, 0.01],
     "classifier__weight_decay": [0, 0.0001, 0.001, 0.01],
@@ -41,20 +42,16 @@ SEARCH_SPACES: dict[str, Space] = {
     "sdlda": _NEGATIVES | _NET,
     "cnnlda": _NEGATIVES | _NET,
     "ldnfsgb": {
-        **_NEGATIVES,
+        **_CODES,
         "classifier__learning_rate": [0.002, 0.005, 0.02],
         "classifier__l2_regularization": [1, 10, 100],
     },
     "ipcarf": {
-        **_NEGATIVES,
+        **_CODES,
         "classifier__min_samples_leaf": [1, 3, 10],
         "classifier__max_features": ["log2", "sqrt", 0.2],
     },
-    "ldasr": {
-        **_NEGATIVES,
-        "classifier__subset_size": [2, 3, 8],
-        "classifier__n_estimators": [30, 100],
-    },
+    "ldasr": _CODES | {"classifier__subset_size": [2, 3, 8]},
     "ping": {"alpha": [tenths / 10 for tenths in range(11)]},
     "simclda": {
         "lncrna_energy": [0.2, 0.4, 0.6, 0.8, 0.95],

@@ -213,3 +213,19 @@ def test_lightgcn_finds_nothing_in_random_labels_and_learns_in_batches(noise, mo
     assert result.summary()["auc"].between(0.45, 0.55).all()
     blocks = Dataset.from_matrix(np.equal.outer(np.arange(60) % 2, np.arange(50) % 2))
     assert evaluate(model, blocks, n_splits=2).summary()["auc"][0] > 0.95
+
+
+@pytest.mark.parametrize("engine", ["auto", "lightgbm", "sklearn"])
+def test_each_boosting_engine_finds_the_weighted_share_of_the_links(engine):
+    X, y = np.repeat([[0.0], [1.0]], 100, axis=0), np.arange(200) % 2
+    weights = np.where((X[:, 0] == 1) & (y == 1), 1.5, 0.5)
+    model = estimators.NewtonBoostingClassifier(60, learning_rate=0.3, subsample=1.0, engine=engine)
+    assert_allclose(
+        model.fit(X, y, weights).predict_proba([[0], [1]])[:, 1], [0.5, 0.75], atol=0.02
+    )
+
+
+def test_a_grid_reaches_graphboosts_scores(small):
+    model = GraphBoostClassifier(side_info=small.side_info, holdouts=["pair"])
+    fitted = clone(model.set_params(graph_scores__n_folds=3)).fit(*small.pairs()).features_
+    assert (fitted.n_folds, fitted.side_info) == (3, small.side_info)
