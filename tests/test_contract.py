@@ -39,13 +39,13 @@ REFUSALS = {
         supervised_y_2d transformer_data_not_an_array transformer_general
         non_transformer_estimators_n_iter
         all_zero_sample_weights_error classifiers_one_label_sample_weights sample_weights_list
-        sample_weight_equivalence_on_dense_data
+        sample_weight_equivalence_on_dense_data sample_weights_not_overwritten
     """,
     "y must hold the numbers 1|labelled both 0 and 1": """
         classifier_data_not_an_array classifiers_classes classifiers_train fit_idempotent
         fit_check_is_fitted n_features_in estimators_overwrite_params
         estimators_fit_returns_self readonly_memmap_input sample_weights_shape
-        sample_weights_not_overwritten sample_weights_not_an_array sample_weights_pandas_series
+        sample_weights_not_an_array sample_weights_pandas_series
     """,
 }
 EXPECTED_FAILURES = {f"check_{c}": why for why, checks in REFUSALS.items() for c in checks.split()}
