@@ -20,4 +20,5 @@ MODELS = {
     "mflda": "MFLDAClassifier",
     "selmfdf": "SelMFDFClassifier",
     "nrlmf": "NRLMFClassifier",
+    "lightgcn": "LightGCNClassifier",
 }

@@ -6,21 +6,27 @@ from sklnc.evaluation._compare import compare
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._fingerprint import versions
 from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
+from sklnc.evaluation._loo import LinkRanks, leave_one_link_out
 from sklnc.evaluation._models import Recipe, describe_model, make_model
 from sklnc.evaluation._referee import LeakWarning, Referee
 from sklnc.evaluation._results import Evaluation
+from sklnc.evaluation._spaces import SEARCH_SPACES
 from sklnc.evaluation._trial import ListCheck
+from sklnc.evaluation._tuning import Tuning
 from sklnc.evaluation._verdict import best_models
 
 __all__ = [
+    "SEARCH_SPACES",
     "SPLITS",
     "Evaluation",
     "Fold",
     "Folds",
     "LeakWarning",
+    "LinkRanks",
     "ListCheck",
     "Recipe",
     "Referee",
+    "Tuning",
     "audit",
     "audit_evaluation",
     "backtest",
@@ -30,6 +36,7 @@ __all__ = [
     "compare",
     "describe_model",
     "evaluate",
+    "leave_one_link_out",
     "make_folds",
     "make_model",
     "versions",

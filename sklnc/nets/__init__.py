@@ -3,8 +3,10 @@
 Importing this package loads torch, so estimators import it inside `fit`.
 """
 
+from sklnc._skorch import SeedTorch
 from sklnc.nets._attention import AttentionFusion, IndexedPairs
 from sklnc.nets._autoencoders import ConvAutoencoderModule, VariationalAutoencoderModule
+from sklnc.nets._lightgcn import LightGCN
 from sklnc.nets._net import Net, apply, resolve_device, train
 from sklnc.nets._rivals import DenseAutoencoder, DualCNN, TwoTowers
 from sklnc.nets._vgae import VGAE
@@ -16,7 +18,9 @@ __all__ = [
     "DenseAutoencoder",
     "DualCNN",
     "IndexedPairs",
+    "LightGCN",
     "Net",
+    "SeedTorch",
     "TwoTowers",
     "VariationalAutoencoderModule",
     "apply",

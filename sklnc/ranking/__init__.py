@@ -5,6 +5,7 @@ from sklnc.ranking._biology import fold_change_lenders, fold_change_sizes
 from sklnc.ranking._confirm import confirm_candidates, count_confirmed
 from sklnc.ranking._explain import explain_score
 from sklnc.ranking._known import cite, known_facts, known_links, summarise_links
+from sklnc.ranking._matrix import score_matrix
 from sklnc.ranking._rank import has_genome, query_of, rank_candidates, score_candidates, score_pairs
 from sklnc.ranking._reasons import REASONS, find_reasons
 
@@ -24,6 +25,7 @@ __all__ = [
     "rank_among",
     "rank_candidates",
     "score_candidates",
+    "score_matrix",
     "score_pairs",
     "summarise_links",
 ]

@@ -36,8 +36,8 @@ def to_csv(table: pd.DataFrame) -> str:
     def guarded(text: str) -> str:
         return text if _HARMLESS.fullmatch(text) else formula.sub("'", text)
 
-    table = _each_text(table, guarded).rename(columns=lambda title: guarded(str(title)))
-    return table.to_csv(index=False, lineterminator="\n")
+    header = [guarded(str(title)) for title in table.columns]  # which may be the user's too
+    return _each_text(table, guarded).to_csv(index=False, header=header, lineterminator="\n")
 
 
 def heads_of_lists(candidates: pd.DataFrame, n_rows: int, length: float = np.inf) -> pd.DataFrame:
@@ -48,8 +48,8 @@ def heads_of_lists(candidates: pd.DataFrame, n_rows: int, length: float = np.inf
 
 
 def read_predictions(path: str | PathLike[str], log: ReadLog) -> pd.DataFrame:
-    """Read a table of ``cv, fold, lncrna, disease, score``, undoing the guard of `to_csv`."""
-    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"])
+    """Read a table of ``cv, fold, lncrna, disease, score`` and any ``model``, as `to_csv` wrote."""
+    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"], ["model"])
     table = _each_text(table, lambda text: re.sub(_FORMULA.replace("^", "^'", 1), "", text))
     numbers = to_numbers(table[["fold", "score"]])
     return table.assign(fold=numbers[:, 0], score=numbers[:, 1])
