@@ -138,12 +138,14 @@ class _Lists:
     def aliases(self) -> dict[str, list[str]]:
         """List what else the search finds each name by: its ids, and its spellings in the links."""
         found: dict[str, set[str]] = defaultdict(set)
-        links = known_links(self.data)
+        reports = self.data.associations if self.data.evidence is None else self.data.evidence
         for side in SIDES:
             listed = self.shown[side].unique()
-            spelt = links.loc[links[side].isin(listed), [side, f"{side}_reported_as"]]
+            spelt = reports[reports[side].isin(listed)].reindex(
+                columns=[side, f"{side}_reported_as"]
+            )
             ids = self.ids[side].loc[listed].drop(columns="url").stack().droplevel(1).items()
-            for name, alias in [*spelt.drop_duplicates().to_numpy().tolist(), *ids]:
+            for name, alias in [*spelt.dropna().drop_duplicates().to_numpy().tolist(), *ids]:
                 if alias and alias.casefold() != name.casefold():
                     found[name].add(alias)
         return {name: sorted(aliases) for name, aliases in found.items()}
