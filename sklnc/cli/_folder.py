@@ -12,6 +12,8 @@ RECORD = "run.json"
 _TABLES = "csv", "md", "tex"
 # A record of format 1 lists no files. They are those of its command, if about as old as it is.
 _UNLISTED_SECONDS = 2
+# No such run wrote these, so there they are the user's, such as a workbook saved from the CSV file.
+_NOT_IN_FORMAT_1 = "unstudied.csv", "candidates.xlsx", "methods.txt"
 
 
 def result_files(command: str, options: Mapping[str, Any]) -> list[str]:
@@ -102,7 +104,8 @@ class Folder:
         found = {file.name: _digest(file.read_bytes()) for file in files}
         if not listed:
             written = (self.path / RECORD).stat().st_mtime + _UNLISTED_SECONDS
-            listed = {f.name: found[f.name] for f in files if f.stat().st_mtime <= written}
+            old = (f.name for f in files if f.stat().st_mtime <= written)
+            listed = {name: found[name] for name in old if name not in _NOT_IN_FORMAT_1}
         return {RECORD: ""} | {n: digest for n, digest in found.items() if listed.get(n) == digest}
 
 

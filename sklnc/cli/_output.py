@@ -29,7 +29,11 @@ class Run:
         context = click.get_current_context()
         self.command, self.options = str(context.info_name), context.params
         names = result_files(self.command, self.options)
-        self.folder = Folder(self.options["out"], names, input_files(context))
+        out = self.options["out"]
+        # It is run with the options of a ranking, whose results must stay.
+        if self.command == "explain" and (out / "report.html").exists():
+            out /= "explain"
+        self.folder = Folder(out, names, input_files(context))
         self.started = datetime.now(UTC)
         self.seconds: dict[str, float] = {}
 

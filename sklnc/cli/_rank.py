@@ -114,36 +114,13 @@ def rank(**options: Any) -> None:
                 among=genes,
             )
         every_row = ranking.rank_among(model, genes) if genes else None
-    candidates, *beside = tables.values()
-    unstudied = next(iter(beside), None)
     with run.step("Writing the report"):
+        names = [*queries["disease"], *queries["lncrna"]]
         methods = report.write_methods(
-            model,
-            data,
-            queries=[*queries["disease"], *queries["lncrna"]],
-            among=genes,
-            checks=checks,
-            leak_note=leak_note,
+            model, data, queries=names, among=genes, checks=checks, leak_note=leak_note
         )
-        shared: dict[str, Any] = {
-            "checks": checks,
-            "notes": notes,
-            "unstudied": unstudied,
-            "methods": methods,
-        }
-        lists = {"candidates.csv": candidates, "unstudied.csv": unstudied, "among.csv": every_row}
-        files: dict[str, str | bytes] = {
-            **{
-                name: labelled_csv(table, data)
-                for name, table in lists.items()
-                if table is not None
-            },
-            "candidates.xlsx": report.rank_workbook(candidates, data, among=every_row, **shared),
-            "report.html": report.rank_page(
-                candidates, data, model=options["model"], among=genes, **shared
-            ),
-            "methods.txt": methods,
-        }
+        words: dict[str, Any] = {"checks": checks, "notes": notes, "methods": methods}
+        files = _files(question, every_row, *tables.values(), **words)
     sentences = [report.describe_check(check) for check in checks]
     written = run.write(
         data,
@@ -158,9 +135,31 @@ def rank(**options: Any) -> None:
     if any(queries.values()):
         _show_lists(tables, notes, genes)
     else:
-        show_table(candidates.filter(["disease", "lncrna", *_COLUMNS]), "New candidates", MAX_SHOWN)
+        shown = tables[options["unstudied"]].filter(["disease", "lncrna", *_COLUMNS])
+        show_table(shown, "New candidates", MAX_SHOWN)
         click.echo("\n".join([*sentences, "report.html says how far to trust each list."]))
     click.echo(f"A score orders candidates; it does not say how likely a link is.\n{written}")
+
+
+def _files(
+    question: Question,
+    every_row: pd.DataFrame | None,
+    candidates: pd.DataFrame,
+    unstudied: pd.DataFrame | None = None,
+    **words: Any,
+) -> dict[str, str | bytes]:
+    from sklnc import report
+
+    data, words["unstudied"] = question.data, unstudied
+    lists = {"candidates.csv": candidates, "unstudied.csv": unstudied, "among.csv": every_row}
+    return {
+        **{name: labelled_csv(table, data) for name, table in lists.items() if table is not None},
+        "candidates.xlsx": report.rank_workbook(candidates, data, among=every_row, **words),
+        "report.html": report.rank_page(
+            candidates, data, model=question.options["model"], among=question.genes, **words
+        ),
+        "methods.txt": words["methods"],
+    }
 
 
 def _show_lists(

@@ -18,7 +18,7 @@ from sklnc.datasets._tables import File, FilePath, is_date, read_gene_rows
 from sklnc.graph import SideInfo, called_changes
 
 #: What becomes of a row, in the order in which `sklnc.ranking.rank_among` lists them.
-STATUSES = ("candidate", "known", "not significant", "not an lncRNA", "not recognised")
+STATUSES = ("candidate", "known", "not significant", "not recognised", "not an lncRNA")
 
 _STATISTICS = ["log2_fold_change", "adjusted_p"]
 _SOURCE = "your table"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from sklnc._utils import Array
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._names import Gene, Resolver
 from sklnc.graph import is_lncrna
@@ -46,25 +47,13 @@ def identify_genes(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     `rows` has ``as_typed, ensembl_id`` and perhaps ``biotype``. An unknown gene is empty. The other
     columns are its id in the data, as ``known_id``, and a ``note`` on its kind or on a doubt.
     """
-    resolver, typed, nodes = data.resolver("lncrna"), rows["as_typed"], data.graph.lncrnas.names
-    find = _Finder(resolver, _annotation(data), nodes)
-    genes = pd.Series(map(find, typed, rows["ensembl_id"]), rows.index, dtype=object)
-    is_open = (genes == "") & (typed != "")
-    genes[is_open] = _twins(data, typed[is_open].tolist())
-    is_twin = is_open & (genes != "")
-    # An alias may be any gene's symbol, so it does not count against an id.
-    ids, own_ids = rows["ensembl_id"], gene_records(data, genes.tolist())["ensembl_id"].to_numpy()
-    clashes = (ids != "") & (own_ids != "") & (ids != own_ids)
-    clashes &= ~np.fromiter(map(find.is_symbol, typed, genes), bool)
-    doubts = typed.where(genes == "").map(find.doubt, na_action="ignore").astype(object)
-    doubts, genes = (
-        doubts.mask(clashes, "an alias of " + genes + ", whose id differs"),
-        genes.mask(clashes, ""),
-    )
+    genes, remarks = _name_rows(data, rows["as_typed"], rows["ensembl_id"])
     stated = rows.reindex(columns=["biotype"], fill_value="")["biotype"].astype(object)
-    genes = genes.mask((genes == "") & (stated != ""), typed)
-
-    records = gene_records(data, genes.tolist()).set_axis(rows.index)
+    genes = genes.mask(by_table := (genes == "") & (stated != ""), rows["as_typed"])
+    resolver, records = (
+        data.resolver("lncrna"),
+        gene_records(data, genes.tolist()).set_axis(rows.index),
+    )
     biotype = records["biotype"].where(records["biotype"] != "", stated)
     by_hgnc = pd.Series([(resolver.gene(g) or _UNLISTED).is_lncrna for g in genes], rows.index)
     is_long, is_other = is_lncrna(biotype) | is_lncrna(stated), by_hgnc.eq(False)
@@ -79,15 +68,30 @@ def identify_genes(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
         (biotype != "", is_long),
         strict=True,
     )
-    found = np.select(cases, answers, genes.isin(nodes)).astype(bool)
+    found = np.select(cases, answers, genes.isin(data.graph.lncrnas.names)).astype(bool)
     kind = records["locus_type"].where(is_other, biotype).str.replace("_", " ")
     note = np.select(
-        [genes == "", ~found, is_other, is_twin & ~clashes],
-        [doubts, kind, "HGNC lists it as: " + kind, "read as its likely twin"],
-        "",
+        [(genes != "") & ~found, is_other, by_table],
+        [kind, "HGNC lists it as: " + kind, ""],
+        remarks,
     )
     columns = {"gene": genes, "is_lncrna": found, "known_id": records["ensembl_id"], "note": note}
     return pd.DataFrame(columns)
+
+
+def _name_rows(data: Dataset, typed: pd.Series, ids: pd.Series) -> tuple[pd.Series, Array]:
+    """Return each row's gene, which is empty if it is unknown, and any doubt about that."""
+    find = _Finder(data.resolver("lncrna"), _annotation(data), data.graph.lncrnas.names)
+    genes = pd.Series(map(find, typed, ids), typed.index, dtype=object)
+    is_open = (genes == "") & (typed != "")
+    genes[is_open] = _twins(data, typed[is_open].tolist())
+    # An alias may be any gene's symbol, so it does not count against an id.
+    own_ids = gene_records(data, genes.tolist())["ensembl_id"].to_numpy()
+    is_alias = ~np.fromiter(map(find.is_symbol, typed, genes), bool)
+    clashes = is_alias & (ids != "") & (own_ids != "") & (ids != own_ids)
+    doubts = typed[genes == ""].map(find.doubt).reindex(typed.index).astype(object)
+    remarks = [doubts, "an alias of " + genes + ", whose id differs", "read as its likely twin"]
+    return genes.mask(clashes, ""), np.select([genes == "", clashes, is_open], remarks, "")
 
 
 class _Finder:

@@ -15,13 +15,13 @@ _HGNC = "https://www.genenames.org"
 
 
 def gene_links(data: Dataset, names: Iterable[str]) -> pd.DataFrame:
-    """Return each gene's ``hgnc_id, ensembl_id`` and ``url``: its page, or else a search for it."""
-    table = gene_records(data, list(dict.fromkeys(names)))[["hgnc_id", "ensembl_id"]]
+    """Return each gene's ids, its ``locus_type``, and the ``url`` of its page or of a search."""
+    table = gene_records(data, list(dict.fromkeys(names)))[["hgnc_id", "ensembl_id", "locus_type"]]
     urls = [
         ""
         if data.synthetic
         else id_url(hgnc or ensembl) or _search(f"{_HGNC}/tools/search/#!/?query=", name)
-        for name, hgnc, ensembl in table.itertuples()
+        for name, hgnc, ensembl, _ in table.itertuples()
     ]
     return table.assign(url=urls)
 

@@ -110,6 +110,11 @@ class _Lists:
         }
         self.shared = {
             "urls": {side: table["url"].to_dict() for side, table in self.ids.items()},
+            "other_loci": {
+                name: kind
+                for name, kind in self.ids["lncrna"]["locus_type"].items()
+                if data.resolver("lncrna").is_other_locus(name)
+            },
             "columns": shown.columns,
             "own": {} if among is None else among.candidates.to_dict("index"),
             "known": [] if among is None else _known_among(among),
@@ -144,7 +149,7 @@ class _Lists:
             spelt = reports[reports[side].isin(listed)].reindex(
                 columns=[side, f"{side}_reported_as"]
             )
-            ids = self.ids[side].loc[listed].drop(columns="url").stack().droplevel(1).items()
+            ids = self.ids[side].loc[listed].filter(like="_id").stack().droplevel(1).items()
             for name, alias in [*spelt.dropna().drop_duplicates().to_numpy().tolist(), *ids]:
                 if alias and alias.casefold() != name.casefold():
                     found[name].add(alias)

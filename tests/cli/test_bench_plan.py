@@ -43,9 +43,10 @@ def test_among_and_explain_agree(capsys):
         in Path("out/methods.txt").read_text()
     )
 
-    assert main(["explain", *options, "--lncrna", among["gene"][4].lower(), "--out", "why"]) == 0
+    assert main(["explain", *options, "--lncrna", among["gene"][4].lower(), "--out", "out"]) == 0
     assert f"ranks 5 of {among['rank'].count()} candidates" in capsys.readouterr().out
-    assert pd.read_csv("why/factors.csv")["score"][0] == pytest.approx(among["score"][4])
+    assert pd.read_csv("out/explain/factors.csv")["score"][0] == pytest.approx(among["score"][4])
+    assert Path("out/among.csv").exists()
     weak = among["gene"][among["status"] == "not significant"].iloc[0]
     assert main(["explain", *options, "--lncrna", weak]) == 1
     assert "'not significant' in de.csv" in capsys.readouterr().err
@@ -86,8 +87,8 @@ def test_options_that_do_not_go_together(capsys, line, cause):
 
 
 def test_the_workbook_has_ids_links_and_only_text_for_names(write):
-    names = ["=1+1", "MARCH1", "007", "https://a.invalid"]
-    links = pd.DataFrame({"lncrna": [*names, "ZIB1"], "disease": ["wilt"] * 4 + ["stroke"]})
+    names = ["=1+1", "MARCH1", "007", "https://a.invalid", "<r>&</r>"]
+    links = pd.DataFrame({"lncrna": [*names, "ZIB1"], "disease": ["wilt"] * 5 + ["stroke"]})
     links.assign(pmid=20393566).to_csv("links.csv", index=False)
     hgnc = "hgnc_id\tsymbol\talias_symbol\tensembl_gene_id\nHGNC:901\tMARCH1\tM1\tENSG00000999901\n"
     line = "rank --associations links.csv --disease stroke --model ping --out out --gene-aliases"

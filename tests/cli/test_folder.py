@@ -8,6 +8,7 @@ import pytest
 from sklnc.cli import main
 
 RANK = ["rank", "--dataset", "demo", "--model", "degree", "--lncrna", "SYN-LNC00001"]
+RANKED = {"candidates.csv", "candidates.xlsx", "methods.txt", "report.html", "run.json"}
 EVALUATE = ["evaluate", "--dataset", "demo", "--model", "degree", "--folds", "2", "--jobs", "1"]
 
 
@@ -43,7 +44,7 @@ def test_no_stale_result_stays_beside_new_ones(run, tmp_path):
     assert run(EVALUATE, "--export") == 0
     assert {"folds.csv", "summary.md"} < names(tmp_path)
     assert run(RANK) == 0
-    assert names(tmp_path) == {"notes.txt", "candidates.csv", "report.html", "run.json"}
+    assert names(tmp_path) == {"notes.txt", *RANKED}
 
 
 def test_an_earlier_result_that_is_read_is_kept(run, tmp_path):
@@ -63,14 +64,22 @@ def test_the_results_of_format_1_are_recognised(run, tmp_path):
     later = (tmp_path / "run.json").stat().st_mtime + 600
     os.utime(tmp_path / "scores.csv", (later, later))
     assert run(RANK) == 0
-    assert names(tmp_path) - {"candidates.csv", "report.html", "run.json"} == {
+    assert names(tmp_path) - RANKED == {
         "predictions.csv",
         "scores.csv",
     }
 
 
+def test_a_workbook_beside_results_of_format_1_is_the_user_s(run, tmp_path):
+    (tmp_path / "candidates.xlsx").write_text("mine")
+    record = {"command": "rank", "options": {}, "versions": {"sklnc": "0.1.0"}}
+    (tmp_path / "run.json").write_text(json.dumps(record))
+    assert run(RANK) == 1
+    assert (tmp_path / "candidates.xlsx").read_text() == "mine"
+
+
 def test_a_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("sklnc.cli._rank.load_data", pytest.fail)
+    monkeypatch.setattr("sklnc.cli._question.load_data", pytest.fail)
     (tmp_path / "file").touch()
     assert main([*RANK, "--out", str(tmp_path / "file" / "out")]) == 1
     assert "Cannot write to" in capsys.readouterr().err

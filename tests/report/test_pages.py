@@ -138,7 +138,7 @@ def test_every_list_is_reached_by_its_disease_or_by_a_gene(browser, pages):
 
 def test_genes_diseases_and_papers_link_out(browser, write):
     links = "lncrna,disease,pmid\nZIB1,ischemic stroke,20393566\nWUG2,wilt,3\nDAX3,stroke,4\n"
-    hgnc = write("hgnc.tsv", "hgnc_id\tsymbol\talias_symbol\nHGNC:901\tZIB1\tANZIB\n")
+    hgnc = write("hgnc.tsv", "hgnc_id,symbol,alias,locus_type\nHGNC:901,ZIB1,ANZIB,pseudogene\n")
     data = read_dataset(write("links.csv", links), gene_aliases=hgnc)
     candidates = rank_candidates(
         PingClassifier().fit(*data.pairs()), data, disease="hemorrhagic stroke"
@@ -146,6 +146,7 @@ def test_genes_diseases_and_papers_link_out(browser, write):
     page = opened(browser, write("page.html", rank_page(candidates, data, model="ping")))
     urls = dict(page.locator("a").evaluate_all("all => all.map(a => [a.textContent, a.href])"))
     assert urls["ZIB1"].endswith("genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:901")
+    assert "HGNC lists ZIB1 as: pseudogene" in page.inner_text("table")
     assert urls["WUG2"].endswith("?query=WUG2")
     assert re.search(r"obo/MONDO_\d{7}$", urls["hemorrhagic stroke"])
     assert urls["PMID 20393566"] == "https://pubmed.ncbi.nlm.nih.gov/20393566/"
