@@ -46,7 +46,9 @@ def best_models(evaluation: Evaluation) -> pd.DataFrame:
         is_whole = table["folds_scored"] == max(table["folds_scored"].max(), 1)
         table = table[is_whole & (table["model"] != evaluation.leaky)].set_index("model")
         table = table.sort_values("auc", ascending=False, kind="stable")
-        baselines, contenders = table[is_base := table.index.isin(BASELINES)], table[~is_base]
+        baselines = table[table.index.isin(BASELINES)]
+        # An earlier run's predictions bring its baselines along, as "degree (predictions.csv)".
+        contenders = table[[str(name).partition(" (")[0] not in BASELINES for name in table.index]]
         if contenders.empty or baselines.empty:
             continue
         best, n = contenders.iloc[0], len(contenders)

@@ -35,7 +35,8 @@ def test_the_best_model_is_tested_wherever_it_was_typed(demo, guesses, order):
 def test_a_guess_does_not_clear_the_baselines(demo, guesses):
     result = evaluate({}, demo, cv="pair,both", predictions={"guess": guesses["guess"]})
     assert all("guess does not clear" in text for text in describe_best(result).values())
-    assert "No model but" in describe_best(evaluate("degree", demo))["pair"]
+    earlier = evaluate("degree", demo).predictions()
+    assert "No model but" in describe_best(evaluate({}, demo, predictions=earlier))["pair"]
 
 
 def test_the_pairs_of_a_fold_are_counted(demo):
