@@ -19,6 +19,10 @@ class SeedTorch(Callback):
     ----------
     seed : int, default=0
 
+    See Also
+    --------
+    sklnc.estimators.PairClassifier : Seeds a net by its own `random_state`.
+
     Examples
     --------
     >>> from skorch import NeuralNetClassifier

@@ -150,12 +150,11 @@ class MatrixEstimator(GraphEstimator):
     """
 
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
-        lncrnas, diseases = pairs.lncrnas.insert(0, _UNSEEN), pairs.diseases.insert(0, _UNSEEN)
-        graph = super()._graph(Pairs(lncrnas, diseases, pairs.rows + 1, pairs.cols + 1), linked)
+        graph = super()._graph(_with_unseen(pairs), linked)
         return graph.without_nodes(graph.lncrnas.names == _UNSEEN, graph.diseases.names == _UNSEEN)
 
     def _fit_graph(self, graph: Graph, pairs: Pairs, linked: Array) -> None:
-        scores = np.asarray(self._score_all(graph, pairs, linked))
+        scores = np.asarray(self._score_all(graph, _with_unseen(pairs), linked))
         if scores.shape != graph.links.shape:
             raise ValueError(
                 f"{type(self).__name__} returned scores of shape {scores.shape}, but graph.links "
@@ -195,3 +194,8 @@ class EmbeddingEstimator(MatrixEstimator):
     @abstractmethod
     def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
         """Return a vector for each lncRNA of `graph`, and one for each disease."""
+
+
+def _with_unseen(pairs: Pairs) -> Pairs:
+    lncrnas, diseases = pairs.lncrnas.insert(0, _UNSEEN), pairs.diseases.insert(0, _UNSEEN)
+    return Pairs(lncrnas, diseases, pairs.rows + 1, pairs.cols + 1, pairs.weights)

@@ -9,18 +9,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from sklnc._base import seeded
-from sklnc._utils import check_choice
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, make_folds
 from sklnc.evaluation._models import name_models, name_predictions, with_baselines
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._run import Outcome, run_folds
-from sklnc.evaluation._spaces import Space
-from sklnc.evaluation._tuning import TUNING_COLUMNS, Setting, Tuning
+from sklnc.evaluation._tuning import Search, Setting, Tuning, with_setting
 from sklnc.graph import is_among, warn_of_unread
 
 
@@ -112,17 +109,9 @@ def evaluate(
         outcomes[name] = {
             fold: Outcome(scores) for fold, scores in folds.align(name, table).items()
         }
-    tune = tune if isinstance(tune, Tuning | None) else Tuning(tune)
-    spaces: dict[str, Space] = {}
-    inner: dict[Fold, list[Fold]] = {}
-    n_trials = 0
-    if tune:
-        for name in tune.spaces:
-            check_choice("The label of a search space", name, named)
-        spaces = {n: space for n, model in described.items() if (space := tune.space(n, model))}
-        inner = {fold: folds.within(fold, tune.n_folds) for fold in folds.scorable() if spaces}
-        n_trials = sum(map(tune.count_settings, spaces.values())) * sum(map(len, inner.values()))
-    n_fits, done = len(named) * len(folds.scorable()) + n_trials, count(1)
+    tuning = Tuning(tune) if not isinstance(tune, Tuning | None) else tune
+    search = Search(tuning or Tuning(1), described if tuning else {}, folds, random_state)
+    n_fits, done = len(named) * len(folds.scorable()) + search.n_fits, count(1)
     views = cache(lambda fold: referee.view(is_among(data.associations, folds.links(fold))))
 
     def build(model: Any, fold: Fold, setting: Setting) -> Any:
@@ -130,9 +119,7 @@ def evaluate(
         if not setting:
             return built
         # A setting may bring a table or an unseeded part of its own.
-        return referee.model_for(
-            seeded(built.set_params(**clone(setting, safe=False)), random_state), views(fold)
-        )
+        return referee.model_for(seeded(with_setting(built, setting), random_state), views(fold))
 
     def run(model: Any, jobs: Iterable[tuple[Fold, Setting]]) -> Iterator[tuple[Fold, Outcome]]:
         built = ((fold, build(model, fold, setting)) for fold, setting in jobs)
@@ -141,17 +128,10 @@ def evaluate(
                 progress(next(done), n_fits)
             yield result
 
-    record = []
     for name, model in named.items():
-        chosen: dict[Fold, Setting] = {fold: {} for fold in folds.scorable()}
-        if tune and name in spaces:
-            chosen, trials = tune.search(
-                spaces[name], folds, inner, partial(run, model), random_state
-            )
-            record += [{"model": name, **trial} for trial in trials]
+        chosen = search.choose(name, partial(run, model))
         own = outcomes[name] = {fold: Outcome() for fold in folds.folds}
-        own.update(run(model, chosen.items()))
+        own.update(run(model, ((fold, chosen.get(fold, {})) for fold in folds.scorable())))
         if name in asked:
             warn_of_unread(name, max((outcome.unread for outcome in own.values()), key=len))
-    tuning = pd.DataFrame(record, columns=TUNING_COLUMNS.split())
-    return Evaluation(data, described, folds, outcomes, referee.note, tuning)
+    return Evaluation(data, described, folds, outcomes, referee.note, search.record())

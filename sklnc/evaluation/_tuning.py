@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import ParameterSampler
 
@@ -22,8 +23,6 @@ from sklnc.metrics import per_disease_scores, pooled_scores
 Setting: TypeAlias = dict[str, Any]
 #: Fits a model on some folds, each with its setting.
 Runner: TypeAlias = Callable[[Iterable[tuple[Fold, Setting]]], Iterator[tuple[Fold, Outcome]]]
-
-TUNING_COLUMNS = "model cv fold setting parameters metric inner_score inner_folds chosen note"
 
 
 @dataclass(frozen=True)
@@ -70,65 +69,79 @@ class Tuning:
         check_count("The number of inner folds", self.n_folds)
         check_choice("metric", self.metric, ("auc", "aupr", "disease_auc", "disease_aupr"))
 
-    def space(self, name: str, model: Any) -> Space:
-        """Return the space of the model with this label. Warn if any but a baseline has none."""
+
+class Search:
+    """The tuning of one run. It refuses a bad space or split before any model is fitted."""
+
+    def __init__(self, tuning: Tuning, models: Mapping[str, Any], folds: Folds, seed: int) -> None:
+        self.tuning, self.folds, self.seed = tuning, folds, seed
+        for name in tuning.spaces:
+            check_choice("The label of a search space", name, models)
+        spaces = {name: self._space(name, model) for name, model in models.items()}
+        self.spaces = {name: space for name, space in spaces.items() if space}
+        self.inner = {f: folds.within(f, tuning.n_folds) for f in folds.scorable() if self.spaces}
+        n_settings = sum(len(self._draw(space)) for space in self.spaces.values())
+        self.n_fits = n_settings * sum(map(len, self.inner.values()))
+        self._rows: list[tuple[Any, ...]] = []
+
+    def choose(self, name: str, run: Runner) -> dict[Fold, Setting]:
+        """Try the settings of one model, and return the best of each fold. Untuned, it has none."""
+        if name not in self.spaces:
+            return {}
+        # Each fold draws its own, so that no figure rests on one lucky draw.
+        settings = {fold: self._draw(self.spaces[name], fold.number) for fold in self.inner}
+        trials = []
+        for drawn in zip(*settings.values(), strict=True):
+            by_fold = zip(self.inner.values(), drawn, strict=True)
+            jobs = [(part, setting) for parts, setting in by_fold for part in parts]
+            trials.append({part: self._judge(part, outcome) for part, outcome in run(jobs)})
+        chosen = {}
+        for fold, parts in self.inner.items():
+            # A setting that failed in any inner fold has no mean, and so cannot win.
+            means = [np.mean([trial[part][0] for part in parts]) for trial in trials]
+            best = int(np.argmax(np.nan_to_num(means, nan=-1)))
+            chosen[fold] = settings[fold][best]
+            for number, (setting, trial) in enumerate(zip(settings[fold], trials, strict=True)):
+                parameters = json.dumps({key: plain(setting[key]) for key in sorted(setting)})
+                verdict = self.tuning.metric, means[number], len(parts), number == best
+                note = max(trial[part][1] for part in parts)
+                self._rows.append((name, fold.cv, fold.number, number, parameters, *verdict, note))
+        return chosen
+
+    def record(self) -> pd.DataFrame:
+        """List every setting that has been tried. See `Evaluation.tuning`."""
+        columns = "model cv fold setting parameters metric inner_score inner_folds chosen note"
+        return pd.DataFrame(self._rows, columns=columns.split())
+
+    def _space(self, name: str, model: Any) -> Space:
         by_class = {MODELS[short]: space for short, space in SEARCH_SPACES.items()}
         built_in = (by_class[k.__name__] for k in type(model).__mro__ if k.__name__ in by_class)
-        space = self.spaces.get(name, getattr(model, "search_space", next(built_in, {})))
-        if not space and name not in self.spaces and not isinstance(model, DegreeBaseline):
+        space = self.tuning.spaces.get(name, getattr(model, "search_space", next(built_in, {})))
+        if not (space or name in self.tuning.spaces or isinstance(model, DegreeBaseline)):
             advice = "Give it a `search_space`, or the comparison is unfair to it"
             warnings.warn(f"{name} is not tuned. {advice}.", stacklevel=2)
         try:
-            clone(model).set_params(**clone(self._draw(space, 0)[-1], safe=False))
+            with_setting(clone(model), self._draw(space)[-1])
         except (ValueError, TypeError) as error:
             raise ValueError(f"The search space of {name!r} does not fit it: {error}") from None
         return space
 
-    def search(
-        self, space: Space, folds: Folds, inner: Mapping[Fold, list[Fold]], run: Runner, seed: int
-    ) -> tuple[dict[Fold, Setting], list[dict[str, Any]]]:
-        """Return the best setting of each fold, and a row of the record for each one tried."""
-        # Each fold draws its own, so that no figure rests on one lucky draw.
-        settings = {fold: self._draw(space, (seed + fold.number) % 2**32) for fold in inner}
-        trials = []
-        for drawn in zip(*settings.values(), strict=True):
-            jobs = [(p, s) for parts, s in zip(inner.values(), drawn, strict=True) for p in parts]
-            trials.append({part: self._judge(folds, part, outcome) for part, outcome in run(jobs)})
-        chosen, record = {}, []
-        for fold, parts in inner.items():
-            # A setting that failed in any inner fold has no mean, and so cannot win.
-            means = np.array([np.mean([trial[part][0] for part in parts]) for trial in trials])
-            best = int(np.argmax(np.nan_to_num(means, nan=-1)))
-            chosen[fold] = settings[fold][best]
-            record += [
-                {
-                    "cv": fold.cv,
-                    "fold": fold.number,
-                    "setting": number,
-                    "parameters": json.dumps({k: plain(v) for k, v in sorted(setting.items())}),
-                    "metric": self.metric,
-                    "inner_score": means[number],
-                    "inner_folds": len(parts),
-                    "chosen": number == best,
-                    "note": max(trials[number][part][1] for part in parts),
-                }
-                for number, setting in enumerate(settings[fold])
-            ]
-        return chosen, record
-
-    def count_settings(self, space: Space) -> int:
-        """Count the settings of one search: `n_settings`, or fewer if the space has no more."""
-        return len(self._draw(space, 0))
-
-    def _draw(self, space: Space, seed: int) -> list[Setting]:
+    def _draw(self, space: Space, fold: int = 0) -> list[Setting]:
+        size, seed = self.tuning.n_settings - 1, (self.seed + fold) % 2**32
         with warnings.catch_warnings(action="ignore"):  # that a small space is searched whole
-            return [{}, *ParameterSampler(space, self.n_settings - 1, random_state=seed)]
+            return [{}, *ParameterSampler(space, size, random_state=seed)]
 
-    def _judge(self, folds: Folds, fold: Fold, outcome: Outcome) -> tuple[float, str]:
+    def _judge(self, fold: Fold, outcome: Outcome) -> tuple[float, str]:
         """Return an inner fold's figure, or NaN and the reason."""
         if outcome.scores is None:
             return np.nan, f"failed: {outcome.error}"
-        y, metric = folds.y[fold.test], self.metric.removeprefix("disease_")
-        if metric == self.metric:
-            return pooled_scores(y, outcome.scores)[metric], ""
-        return per_disease_scores(y, outcome.scores, folds.X.iloc[fold.test])[metric].mean(), ""
+        X, y = self.folds.X.iloc[fold.test], self.folds.y[fold.test]
+        side, _, metric = self.tuning.metric.rpartition("_")
+        if side:
+            return per_disease_scores(y, outcome.scores, X)[metric].mean(), ""
+        return pooled_scores(y, outcome.scores)[metric], ""
+
+
+def with_setting(model: Any, setting: Setting) -> Any:
+    """Set parameters to copies of the values, which other folds may draw too."""
+    return model.set_params(**clone(setting, safe=False))

@@ -73,7 +73,7 @@ def test_gzip_and_workbooks_with_a_title_and_several_sheets(tmp_path):
     (tmp_path / "links.csv.gz").write_bytes(gzip.compress(CLEAN.encode()))
     assert links(read_dataset(tmp_path / "links.csv.gz")) == LINKS
     table = pd.read_csv(io.StringIO(CLEAN)).assign(PMID=[11, 12, None])
-    with pd.ExcelWriter(tmp_path / "links.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "links.xlsx", engine="openpyxl") as book:
         pd.DataFrame({"About": ["our links"]}).to_excel(book, sheet_name="notes", index=False)
         table[:2].to_excel(book, sheet_name="old", startrow=3, startcol=1, index=False)
         book.sheets["old"]["A1"] = "A title"

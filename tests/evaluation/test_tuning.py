@@ -11,6 +11,7 @@ from sklnc._models import MODELS
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline, GraphBoostClassifier, PingClassifier
 from sklnc.evaluation import SEARCH_SPACES, SPLITS, Tuning, evaluate, make_folds, make_model
+from sklnc.evaluation._tuning import Search
 from sklnc.graph import is_among
 
 
@@ -98,7 +99,7 @@ def test_a_budget_of_one_changes_nothing_and_a_search_resumes(small, tmp_path):
 @pytest.mark.parametrize("name", sorted(set(MODELS) - {"degree", "hierarchy"}))
 def test_every_model_has_a_space_of_its_own_parameters(name, small):
     model = make_model(name, small)
-    space = Tuning(2).space(name, model)
+    space = Search(Tuning(2, 1), {name: model}, make_folds(small, n_splits=2), 0).spaces[name]
     assert space is SEARCH_SPACES[name]
     assert np.prod([len(values) for values in space.values()]) >= 8
     for key, values in space.items():

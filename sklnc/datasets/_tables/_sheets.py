@@ -162,7 +162,7 @@ def _is_spaced(sample: str, separator: str) -> bool:
     if _regularity(sample, separator):
         return False
     if all(any(names_role(cell, side) for cell in head) for side in SIDES):
-        return True
+        return all(len(row) >= len(head) for row in body[:-1])  # or it is the title of a list
     # One number after a word is still a name, such as "trisomy 21". The last row may be cut.
     numbers = [row[len(row) > 2 :] for row in body[:-1] or body or [head]]
     return len(head) > 1 and all(
