@@ -21,7 +21,7 @@ PUBLISHED_PER_DISEASE = {
     "simclda": ".745 / .059",
     "mflda": ".626 / .039",
 }
-NOT_PUBLISHED_METHODS = ["graphboost", "degree", "hierarchy"]
+NOT_PUBLISHED_METHODS = ["graphboost", "degree", "hierarchy", "lightgcn"]
 
 findings = []
 for name, fetch in FETCHERS.items():
@@ -42,7 +42,15 @@ for name, fetch in FETCHERS.items():
     publish(f"comparison-{name}", table.reset_index())
     if "link" in splits:
         link = texts[texts["cv"] == "link"]
-        columns = ["model", "disease_auc", "disease_aupr", "recall_at_30", "diseases_scored"]
+        columns = [
+            "model",
+            "disease_auc",
+            "disease_aupr",
+            "recall_at_30",
+            "mrr",
+            "ndcg_at_10",
+            "diseases_scored",
+        ]
         published = summary["model"].map(PUBLISHED_PER_DISEASE).fillna("")
         publish("comparison-link", link[columns].assign(**{"published auc / aupr": published}))
 

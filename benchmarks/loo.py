@@ -7,18 +7,18 @@ from _common import FETCHERS, publish
 
 from sklnc.evaluation import leave_one_link_out
 
+MODELS = {"lncrnadisease": ["ping", "nrlmf"], "fu2018": ["ping"]}
+
 rows = []
-for name, models in {
-    "lncrnadisease": ["degree", "ping", "nrlmf"],
-    "fu2018": ["degree", "ping"],
-}.items():
+for name, models in MODELS.items():
     data = FETCHERS[name]()
     for model in models:
         for grouped in (False, True):
             start = time.process_time()
             result = leave_one_link_out(model, data, grouped=grouped)
             seconds = round(time.process_time() - start)
-            own = result.summary().query("model == @model").set_index("among")
+            summary = result.summary().set_index(["model", "among"]).sort_index()
+            own = summary.loc[model]
             rows.append(
                 {
                     "data": name,
@@ -27,6 +27,7 @@ for name, models in {
                     "fits": result.n_fits,
                     "CPU s": seconds,
                     "global auc": own["auc"]["all"],
+                    "degree's": summary["auc"]["degree", "all"],
                     "local auc": own["auc"]["disease"],
                     "local mrr": own["mrr"]["disease"],
                 }
