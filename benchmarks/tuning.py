@@ -6,24 +6,25 @@ from _common import FETCHERS, FOUR_SPLITS, RUN, publish
 from sklnc.evaluation import SEARCH_SPACES, Tuning, compare, evaluate
 
 BUDGET = Tuning(5, n_folds=1)
-# All models on the smallest set. On the others, those that come closest to GraphBoost for the time.
-MODELS = {
-    "lncrnadisease": list(SEARCH_SPACES),
-    "mndr": ["graphboost", "ping", "simclda", "ldap", "mflda", "selmfdf", "nrlmf", "lightgcn"],
-    "fu2018": ["graphboost", "nrlmf", "lightgcn"],
+QUICK = ["graphboost", "ping", "simclda", "ldap", "mflda", "selmfdf", "nrlmf", "lightgcn"]
+# A fit costs more on each next set, so each has fewer models or splits.
+RUNS = {
+    "lncrnadisease": (list(SEARCH_SPACES), FOUR_SPLITS),
+    "mndr": (QUICK, FOUR_SPLITS),
+    "fu2018": (["graphboost", "nrlmf", "lightgcn"], ["lncrna", "both"]),
 }
 
 losses = []
-for name, models in MODELS.items():
+for name, (models, splits) in RUNS.items():
     data = FETCHERS[name]()
-    tuned = evaluate(models, data, cv=FOUR_SPLITS, tune=BUDGET, **RUN)
+    tuned = evaluate(models, data, cv=splits, tune=BUDGET, **RUN)
     after, before = (
         result.summary().set_index(["model", "cv"])["auc"]
-        for result in (tuned, evaluate(models, data, cv=FOUR_SPLITS, **RUN))
+        for result in (tuned, evaluate(models, data, cv=splits, **RUN))
     )
     changes = (after - before).map(" ({:+.3f})".format)
     cells = after.map("{:.3f}".format) + changes.where(after.index.isin(models, "model"), "")
-    table = cells.unstack().loc[list(tuned.models), FOUR_SPLITS]
+    table = cells.unstack().loc[list(tuned.models), splits]
     chosen = tuned.tuning[tuned.tuning["chosen"]]
     kept = (chosen["setting"] == 0).groupby(chosen["model"]).agg(lambda s: f"{s.sum()} of {len(s)}")
     publish(f"tuning-{name}", table.assign(**{"defaults kept": kept}).reset_index())
