@@ -5,17 +5,9 @@ from _common import publish, seconds
 from sklearn.base import BaseEstimator
 
 from sklnc.datasets import fetch_lncrnadisease, fetch_mndr
-from sklnc.estimators import NewtonBoostingClassifier, VGHBClassifier
+from sklnc.estimators import VGHBClassifier
 from sklnc.metrics import pooled_auc
 from sklnc.model_selection import PairKFold
-
-PAPER = {
-    "n_estimators": 1000,
-    "learning_rate": 0.001,
-    "max_depth": 25,
-    "colsample": 1.0,
-    "l2_regularization": 0.0,
-}
 
 
 class Keep(BaseEstimator):
@@ -38,11 +30,9 @@ def measure(data: object) -> dict[str, object]:
         "default auc": pooled_auc(y[test], ours.predict_proba(X.iloc[test])[:, 1]),
     }
     # The paper's shape: each training pair once, as four vectors of 32.
-    features = VGHBClassifier(
-        side_info=data.side_info, n_components=32, holdouts=None, classifier=Keep(), random_state=0
-    )
-    features.fit(X.iloc[train], y[train])
-    booster = NewtonBoostingClassifier(**PAPER, random_state=0)
+    features = VGHBClassifier.as_published(data.side_info, random_state=0)
+    booster = features.parts()[1].set_params(random_state=0)
+    features.set_params(classifier=Keep()).fit(X.iloc[train], y[train])
     their_time = seconds(lambda: booster.fit(*features.classifier_.rows_))
     scores = booster.predict_proba(features.features_.transform(X.iloc[test]))[:, 1]
     return row | {

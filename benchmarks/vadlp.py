@@ -1,45 +1,61 @@
 """VADLP on the Fu set, leak-free: the paper's protocol and studies, and the cold splits."""
 
+from typing import Any
+
+import pandas as pd
 from _common import RUN, publish
+from _seeds import over_seeds, spread
 
 from sklnc.datasets import fetch_fu2018
 from sklnc.estimators import VADLPClassifier
-from sklnc.evaluation import compare, evaluate
+from sklnc.evaluation import evaluate
 
-# The paper's per-disease AUC / AUPR.
+# The paper's per-disease AUC and AUPR, less those of its full model.
 PUBLISHED = {
-    "vadlp": ".956 / .449",
-    "without topology": ".913 / .335",
-    "without attributes": ".903 / .328",
-    "without vae": ".937 / .392",
-    "without attention": ".924 / .343",
+    "without topology": "-.043 / -.114",
+    "without attributes": "-.053 / -.121",
+    "without vae": "-.019 / -.057",
+    "without attention": "-.032 / -.106",
 }
-ABLATIONS = {
-    f"without {part}": {f"use_{part}": False}
-    for part in ("topology", "attributes", "vae", "attention")
-}
-VARIANTS = {"vadlp": {}, "frozen codes": {"fine_tune": False}, **ABLATIONS}
-RESTARTS = {f"restart {b / 10}": {"restart_probability": b / 10} for b in range(1, 10)}
+METRICS = ["disease_auc", "disease_aupr"]
+RECALLS = [f"recall_at_{k}" for k in (30, 60, 90, 120)]
 
 data = fetch_fu2018()
+
+
+def vadlp(**params: Any) -> VADLPClassifier:
+    return VADLPClassifier(side_info=data.side_info, **params)
+
+
+def study(models: dict[str, Any], metrics: list[str], reference: str | None = None) -> pd.DataFrame:
+    scores = over_seeds(models, data, ["link"], n_folds=2, test_unlinked=True)
+    table = pd.DataFrame({name: spread(scores, name, reference)["link"] for name in metrics})
+    return table if reference is None else table.loc[list(models)]
+
+
+def ablations(**params: Any) -> pd.DataFrame:
+    without = {name: vadlp(**params, **{f"use_{name.split()[1]}": False}) for name in PUBLISHED}
+    return study({"all parts": vadlp(**params), **without}, METRICS, "all parts")
+
+
+table = pd.concat(
+    [ablations().add_prefix("default "), ablations(fine_tune=False).add_prefix("frozen ")], axis=1
+)
+table["published"] = PUBLISHED | {"all parts": ".956 / .449"}
+publish("vadlp-ablations", table.reset_index())
+
 models = {
-    name: VADLPClassifier(side_info=data.side_info, **p)
-    for name, p in (VARIANTS | RESTARTS).items()
+    "default": vadlp(),
+    "frozen codes": vadlp(fine_tune=False),
+    "as_published()": VADLPClassifier.as_published(data.side_info),
 }
-result = evaluate(models, data, cv="link", test_unlinked=True, **RUN)
+table = study(models, METRICS + RECALLS)
+table.loc["the paper's figures"] = [".956", ".449", ".851", ".910", ".924", ".944"]
+publish("vadlp-main", table.reset_index())
 
-recalls = [f"recall_at_{k}" for k in (30, 60, 90, 120)]
-by_fold = result.per_disease.groupby(["model", "fold"])[["auc", "aupr", *recalls]].mean()
-means = by_fold.groupby("model").mean()
-tests = compare(result, metric="aupr").set_index("model")["disease_p_holm"]
-main = means.loc[[*VARIANTS, "degree", "hierarchy"]].join(tests)
-main["published auc / aupr"] = main.index.map(PUBLISHED).fillna("")
-publish("vadlp-main", main.reset_index())
-publish("vadlp-restart", means.loc[list(RESTARTS), ["auc", "aupr", "recall_at_30"]].reset_index())
-
-ten = data.associations["disease"].value_counts().head(10)
+result = evaluate({"vadlp": vadlp()}, data, cv="link", test_unlinked=True, **RUN)
 figures = result.per_disease.groupby(["model", "disease"])[["auc", "aupr"]].mean()
-table = ten.to_frame("links")
+table = data.associations["disease"].value_counts().head(10).to_frame("links")
 for name in ("vadlp", "degree", "hierarchy"):
     table = table.join(figures.loc[name].add_prefix(f"{name} "))
 publish("vadlp-diseases", table.reset_index())
@@ -49,3 +65,6 @@ publish(
     "vadlp-cold",
     cold[["cv", "model", "auc", "auc_ci", "aupr", "disease_auc", "disease_aupr", "prevalence"]],
 )
+
+restarts = {f"restart {b}": vadlp(restart_probability=b) for b in (0.8, 0.1, 0.3, 0.5, 0.9)}
+publish("vadlp-restart", study(restarts, METRICS, "restart 0.8").reset_index())

@@ -10,7 +10,7 @@ PUBLISHED = {
     "mndr": [0.9722, 0.9541, 0.9741, 0.9576],
 }
 METRICS = ["precision", "recall", "accuracy", "f1", "auc", "aupr"]
-SEEDS = range(5)
+SEEDS = range(3)
 
 aucs, details = [], []
 for name, published in PUBLISHED.items():

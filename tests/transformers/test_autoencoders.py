@@ -5,6 +5,8 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 from scipy.special import expit
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from sklnc import datasets
 from sklnc.estimators import VGHBClassifier
@@ -58,6 +60,15 @@ def test_so_does_the_published_one_on_the_whole_graph(data):
 def test_an_untrained_vgae_does_not(demo):
     vgae = VGAEFeatures(max_epochs=1, learning_rate=1e-12, side_info=demo.side_info, random_state=0)
     assert max(explained for _, explained in rebuilt_similarities(vgae, demo)) < 0.05
+
+
+def test_a_well_trained_vgae_carries_no_training_label_past_the_masks(noise):
+    X, y = noise
+    vgae = VGAEFeatures(max_epochs=200, learning_rate=0.02, holdout="pair", random_state=0)
+    forest = RandomForestClassifier(20, min_samples_leaf=3, random_state=0)
+    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    aucs = cross_val_score(forest, vgae.fit_transform(X, y), y, cv=folds, scoring="roc_auc")
+    assert aucs.mean() < 0.56
 
 
 @pytest.mark.parametrize("n_neighbors", [3, 999, None])
