@@ -7,7 +7,15 @@ from typing import Any
 
 import click
 
-from sklnc.cli._options import FILE, MODEL_HELP, load_data, name_model, shared_options, stack
+from sklnc.cli._options import (
+    FILE,
+    MODEL_HELP,
+    MODEL_OPTION,
+    load_data,
+    name_model,
+    shared_options,
+    stack,
+)
 from sklnc.cli._output import Run
 from sklnc.cli._results import finish
 
@@ -129,7 +137,7 @@ def evaluate(**options: Any) -> None:
 
 
 @click.command(epilog="Example: sklnc audit --dataset mndr --model vghb")
-@click.option("--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP)
+@MODEL_OPTION
 @click.option("--cv", metavar="NAMES", multiple=True, help=f"{_CV_HELP}  [default: all but link]")
 @_fold_options(candidates="balanced")
 @shared_options

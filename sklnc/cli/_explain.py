@@ -99,13 +99,14 @@ def _show_reports(known: pd.DataFrame) -> None:
     show_table(shown.dropna(axis=1, how="all"), f"{lncrna} is known for {disease}", MAX_SHOWN)
 
 
-def _show_partners(known: pd.DataFrame, side: str, name: str) -> None:
+def _show_partners(known: pd.DataFrame, side: Any, name: str) -> None:
+    from sklnc._utils import other_side
     from sklnc.ranking import cite
 
     if known.empty:
         click.echo(f"{name} has no known link.")
         return
-    other = "lncrna" if side == "disease" else "disease"
+    other = other_side(side)
     cited = known.sort_values("year", ascending=False, kind="stable").groupby(other)
     table = cited.agg(
         papers=("pmid", "nunique"),

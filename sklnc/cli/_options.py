@@ -30,6 +30,9 @@ class _File(click.Path):
 
 FILE = _File(exists=True, dir_okay=False)
 MODEL_HELP = f"One of {', '.join(MODELS)}, or your own as package.module:Class."
+MODEL_OPTION = click.option(
+    "--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP
+)
 
 
 class _Results(click.ParamType):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._options import FILE, MODEL_HELP, load_data, name_model, stack
+from sklnc.cli._options import FILE, MODEL_OPTION, load_data, name_model, stack
 
 if TYPE_CHECKING:
     from sklnc.datasets import Dataset, GeneList
@@ -35,9 +35,7 @@ question_options = stack(
             metavar="X",
             help="Of --among, rank only the genes with at least this change, up or down.",
         ),
-        click.option(
-            "--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP
-        ),
+        MODEL_OPTION,
     ]
 )
 

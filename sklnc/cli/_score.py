@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._options import MODEL_HELP, load_data, name_model, shared_options
+from sklnc.cli._options import MODEL_OPTION, load_data, name_model, shared_options
 from sklnc.cli._output import Run, show_data
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command(epilog="Example: sklnc score --dataset mndr --model lightgcn")
-@click.option("--model", metavar="NAME", default="graphboost", show_default=True, help=MODEL_HELP)
+@MODEL_OPTION
 @shared_options
 def score(**options: Any) -> None:
     """Fit on all links, and write the score of every pair as a matrix.

@@ -1,5 +1,7 @@
 """Which model is the best on each split, and whether it clears the baselines."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
@@ -41,6 +43,8 @@ def best_models(evaluation: Evaluation) -> pd.DataFrame:
          cv model   baseline
     0  pair  ping  hierarchy
     """
+    # One comparison covers all splits, and a model often wins several.
+    tests_of = cache(lambda name: compare(evaluation, reference=name).set_index(["cv", "model"]))
     rows = []
     for cv, table in evaluation.summary().groupby("cv", sort=False):
         is_whole = table["folds_scored"] == max(table["folds_scored"].max(), 1)
@@ -52,7 +56,7 @@ def best_models(evaluation: Evaluation) -> pd.DataFrame:
         if contenders.empty or baselines.empty:
             continue
         best, n = contenders.iloc[0], len(contenders)
-        tests = compare(evaluation, reference=best.name).set_index(["cv", "model"]).loc[cv]
+        tests = tests_of(best.name).loc[cv]
         p = np.minimum(tests["p"][baselines.index].max(skipna=False) * n, 1)
         row = {
             "cv": cv,

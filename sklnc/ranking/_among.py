@@ -56,7 +56,7 @@ def rank_among(model: Any, genes: GeneList) -> pd.DataFrame:
         table = table.join(keyed, on=["gene", "status"])
     table = table.reindex(columns=dict.fromkeys([*_FIRST, "note", *table]))
     table = table.astype({"rank": "Int64", "score": float})
-    own = genes.rows.copy()
+    own = genes.rows
     for title in own.columns.intersection(table.columns):
         new = title
         while new in own or new in table:
@@ -69,13 +69,12 @@ def rank_among(model: Any, genes: GeneList) -> pd.DataFrame:
 
 def _check_fitted_on(model: Any, genes: GeneList) -> None:
     """Refuse a model that was given the data as it was before the list was read."""
-    if (wanted := genes.data.side_info.differential_expression) is None:
+    wanted = genes.data.side_info.differential_expression
+    if wanted is None or "log2_fold_change" not in genes.genes:
         return
     parameters = model.get_params().values() if hasattr(model, "get_params") else ()
     for side_info in (value for value in parameters if isinstance(value, SideInfo)):
-        if "log2_fold_change" in genes.genes and not wanted.equals(
-            side_info.differential_expression
-        ):
+        if not wanted.equals(side_info.differential_expression):
             raise ValueError(
                 f"The model lacks the fold changes of {genes.name}. Give it the side_info of the "
                 "GeneList's `data`, and fit it on that data."

@@ -160,7 +160,7 @@ def _facts(candidate: pd.DataFrame, data: Dataset) -> dict[str, str]:
     graph, (row,), (col,) = data.graph.locate(check_pairs(candidate[list(SIDES)]))
     gene = describe_gene(graph, row)
     return {
-        Factor.STUDIED: count_studies(data, "lncrna", lncrna),
+        Factor.STUDIED: count_studies(known_links(data, lncrna=lncrna), "lncrna"),
         Factor.SIMILAR_DISEASES: reasons["similar_diseases"],
         Factor.SIMILAR_LNCRNAS: reasons["similar_lncrnas"],
         Factor.MIRNAS: reasons["shared_mirnas"],

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import SIDES, Side, count
+from sklnc._utils import SIDES, Side, count, other_side
 from sklnc.datasets import Dataset, gene_records
+from sklnc.graph.linalg import cells_at
 from sklnc.ranking._biology import describe_changes, describe_gene, fold_change_lenders
 
 _REPORT = ["source", "pmid", "year", "year_estimated"]
@@ -57,7 +58,7 @@ def known_links(
             continue
         queries, linked = data.find(side, names), reports[side].unique().tolist()
         i, j = data.covers(side, linked, queries).nonzero()
-        narrow = data.covers(side, linked, queries, broader=False).toarray()[i, j] > 0
+        narrow = cells_at(data.covers(side, linked, queries, broader=False), i, j) > 0
         own, query = np.array(linked, dtype=object)[i], np.array(queries, dtype=object)[j]
         steps = {side: own, "query": query, "step": np.where(narrow, own != query, 2)}
         reports = reports.merge(pd.DataFrame(steps).astype({side: object}))
@@ -130,10 +131,9 @@ def cite(pmid: object) -> str:
     return f"PMID {text}" if text.isdigit() else f"DOI {text}" if text.startswith("10.") else text
 
 
-def count_studies(data: Dataset, side: Side, name: str) -> str:
-    """Say to how many nodes a name is linked, and by how many papers."""
-    links = known_links(data, **{side: name})
-    links, other = links[links["relation"] != "broader disease"], SIDES[side == "lncrna"]
+def count_studies(links: pd.DataFrame, side: Side) -> str:
+    """Say how many partners and papers there are in the `known_links` of one name."""
+    links, other = links[links["relation"] != "broader disease"], other_side(side)
     if links.empty:
         return "no known link"
     partners = count(links[other].nunique(), "disease(s)" if side == "lncrna" else "lncRNA(s)")
@@ -153,23 +153,22 @@ def _reports(data: Dataset) -> pd.DataFrame:
     )
 
 
-def _other_names(data: Dataset, side: Side, name: str) -> str:
-    links = known_links(data, **{side: name})
+def _other_names(links: pd.DataFrame, side: Side, name: str) -> str:
     spellings = links.loc[links["relation"] == "same", f"{side}_reported_as"].value_counts().index
     distinct = {spelling.casefold(): spelling for spelling in spellings[::-1]}
     return "; ".join(s for key, s in reversed(distinct.items()) if key != name.casefold())
 
 
 def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
-    record = gene_records(data, [name]).iloc[0]
+    record, links = gene_records(data, [name]).iloc[0], known_links(data, lncrna=name)
     graph = data.graph
     row = graph.lncrnas.names.get_loc(name)
     mirnas = data.side_info.mirnas[graph.mirna_profiles("lncrna")[[row]].indices]
     return {
         "ids": "; ".join(filter(None, record[["hgnc_id", "ensembl_id"]])),
         "kind": record["locus_type"] or record["biotype"],
-        "reported as": _other_names(data, "lncrna", name),
-        "links": count_studies(data, "lncrna", name),
+        "reported as": _other_names(links, "lncrna", name),
+        "links": count_studies(links, "lncrna"),
         **describe_gene(graph, row),
         "fold changes": describe_changes(graph, row),
         "miRNAs": _some(mirnas.tolist()),
@@ -178,14 +177,15 @@ def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
 
 def _disease_facts(data: Dataset, name: str) -> dict[str, str]:
     edges, lenders = data.side_info.disease_hierarchy, fold_change_lenders(data, [name]).get(name)
+    links = known_links(data, disease=name)
     borrowed = f"borrowed from {_some(lenders)}" if lenders else "none"
     return {
         "ids": data.identifier("disease", name) or "",
         "a kind of": ""
         if edges is None
         else _some(edges["parent"][edges["child"] == name].tolist()),
-        "reported as": _other_names(data, "disease", name),
-        "links": count_studies(data, "disease", name),
+        "reported as": _other_names(links, "disease", name),
+        "links": count_studies(links, "disease"),
         "fold changes": "" if lenders is None else "its own" if name in lenders else borrowed,
     }
 
