@@ -1,6 +1,6 @@
 """Type aliases and the few helpers that every layer uses."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
@@ -18,6 +18,11 @@ SIDES: tuple[Side, Side] = ("lncrna", "disease")
 def other_side(side: Side) -> Side:
     """Return "disease" for "lncrna", and the reverse."""
     return "disease" if side == "lncrna" else "lncrna"
+
+
+def batches(n_rows: int, size: int = 2**20) -> Iterator[slice]:
+    """Cut rows into slices, so that temporary arrays stay small however many there are."""
+    return (slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size))
 
 
 def quote(names: Iterable[Any], limit: int = 5) -> str:

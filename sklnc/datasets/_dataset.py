@@ -11,13 +11,23 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import SIDES, Array, Seed, Side, check_number, draw_seed, other_side, quote
+from sklnc._utils import (
+    SIDES,
+    Array,
+    Seed,
+    Side,
+    batches,
+    check_number,
+    draw_seed,
+    other_side,
+    quote,
+)
 from sklnc.datasets._arrays import name_matrices
 from sklnc.datasets._dates import estimate_years
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import Resolver
-from sklnc.graph import Graph, Pairs, SideInfo, check_pairs, evidence_for, is_past, sort_names
+from sklnc.graph import Graph, SideInfo, check_pairs, evidence_for, is_past, sort_names
 from sklnc.graph.linalg import binary_matrix
 
 # The pairs to fit on are sampled past this many, keeping at least so many for each link.
@@ -150,16 +160,21 @@ class Dataset:
         if negatives is not None:
             size = min(size, round(check_number("negatives", negatives) * len(links)))
         check_limit("The table", size + len(links), "pairs", "Sample them with `negatives`.")
-        keys = (
-            np.arange(size) if size == n_unknown else random.choice(n_unknown, size, replace=False)
-        )
-        # The i-th unknown cell lies after as many links as have at most i unknown cells before.
-        keys += np.searchsorted(links - np.arange(len(links)), keys, side="right")
-        # The last bit carries the label through the shuffle.
-        keys = np.concatenate([2 * links + 1, 2 * keys], dtype=np.uint32, casting="unsafe")
+        # The last bit of a key carries the label through the shuffle.
+        keys = np.empty(len(links) + size, dtype=np.uint32)
+        keys[: len(links)], unknown = 2 * links + 1, keys[len(links) :]
+        drawn = None if size == n_unknown else random.choice(n_unknown, size, replace=False)
+        before = links - np.arange(len(links))
+        for part in batches(size):
+            nth = np.arange(part.start, part.stop) if drawn is None else drawn[part]
+            # The n-th unknown cell lies after as many links as have at most n unknown cells before.
+            unknown[part] = 2 * (nth + np.searchsorted(before, nth, side="right"))
         random.shuffle(keys)
-        X = Pairs(self.lncrnas, self.diseases, *np.divmod(keys >> 1, len(self.diseases)))
-        return X.to_frame(), (keys & 1).astype(np.int64)
+        columns = {
+            side: pd.Categorical.from_codes(place(keys >> 1, len(self.diseases)), self.nodes(side))
+            for side, place in zip(SIDES, (np.floor_divide, np.remainder), strict=True)
+        }
+        return pd.DataFrame(columns, copy=False), np.bitwise_and(keys, 1, dtype=np.int64)
 
     def training_pairs(self, random_state: Seed = 0) -> tuple[pd.DataFrame, Array]:
         """Return `pairs` to fit on: all of them, or on large data the links and a large sample."""

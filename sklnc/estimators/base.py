@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import ClassifierMixin
-from sklearn.utils import Tags, gen_batches
+from sklearn.utils import Tags
 
 from sklnc._base import OnPairs, all_or_nothing
-from sklnc._utils import Array
+from sklnc._utils import Array, batches
 from sklnc.estimators._weights import check_weights
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
 
@@ -71,7 +71,7 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
 
     def _in_chunks(self, X: Any, compute: Callable[[Pairs], Array]) -> Array:
         pairs = self._check_input(X)
-        chunks = gen_batches(len(pairs), self._chunk_size())
+        chunks = batches(len(pairs), self._chunk_size())
         return np.concatenate([compute(pairs.take(chunk)) for chunk in chunks])
 
     def _chunk_size(self) -> int:

@@ -7,7 +7,14 @@ from scipy.sparse.csgraph import connected_components
 
 from sklnc._utils import Array, quote
 from sklnc.graph._pairs import sort_names
-from sklnc.graph.linalg import binary_matrix, dense, expand_rows, reciprocal
+from sklnc.graph.linalg import (
+    Columns,
+    binary_matrix,
+    dense_products,
+    expand_rows,
+    reciprocal,
+    with_diagonal,
+)
 
 
 def on_cycles(edges: pd.DataFrame) -> Array:
@@ -65,12 +72,19 @@ class Hierarchy:
 
     def similarity(self, names: pd.Index, decay: float | Array) -> Array:
         """Return the share of two names' `ancestry` that lies on shared terms (Wang's measure)."""
+        return self.similarity_columns(names, decay).whole()
+
+    def similarity_columns(self, names: pd.Index, decay: float | Array) -> Columns:
+        """Return the `similarity` of any number of names, to be built a few columns at a time."""
         values = self.ancestry(names, decay).astype(np.float32)
-        shared = dense(values @ values.sign().T)
-        totals = values.sum(axis=1)
-        similarity = (shared + shared.T) * reciprocal(totals[:, None] + totals)
-        np.fill_diagonal(similarity, 1)
-        return similarity
+        marks, totals = values.sign(), values.sum(axis=1)
+        own, other = dense_products(values, marks), dense_products(marks, values)
+
+        def build(at: Array) -> Array:
+            shared = own.build(at) + other.build(at)
+            return with_diagonal(shared * reciprocal(totals[:, None] + totals[at]), at, 1)
+
+        return Columns(own.shape, build)
 
     def parents(self, names: pd.Index) -> sparse.csr_array:
         """Mark, among `names`, each row's direct parents."""

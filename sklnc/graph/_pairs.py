@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import SIDES, Array, quote
+from sklnc._utils import SIDES, Array, batches, quote
 
 
 def sort_names(names: Iterable[str]) -> pd.Index:
     """Sort distinct names alphabetically, ignoring case so that retyping one moves nothing."""
-    return pd.Index(sorted(set(names), key=lambda name: (name.casefold(), name)), dtype=object)
+    return pd.Index(sorted(sorted(dict.fromkeys(names)), key=str.casefold), dtype=object)
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,40 @@ class Pairs:
 
     def distinct(self) -> Array:
         """Index one row of each pair, in an order that does not depend on the rows' order."""
-        return np.unique(self.keys(), return_index=True)[1]
+        # With each row's number in its key, a plain sort does it, which is ten times quicker.
+        keys, rows = np.divmod(np.sort(self.keys() * len(self) + np.arange(len(self))), len(self))
+        return rows[np.diff(keys, prepend=-1) > 0]
+
+    def places(self) -> Array:
+        """Give each row the place of its pair among the distinct pairs, in the order of names."""
+        if (seen := self._cells()) is None:
+            return np.unique(self.keys(), return_inverse=True)[1]
+        before, places = np.cumsum(seen, dtype=np.int32), np.empty(len(self), dtype=np.int32)
+        for part in batches(len(self)):
+            places[part] = before[self.take(part).keys()] - 1
+        return places
+
+    def among(self, keys: Array) -> Array:
+        """Mark the rows that have one of these `keys`."""
+        wanted = pd.Index(keys).unique()
+        marks = np.empty(len(self), dtype=bool)
+        for part in batches(len(self)):
+            marks[part] = wanted.get_indexer(self.take(part).keys()) >= 0
+        return marks
 
     def count_repeats(self) -> int:
         """Count the rows that repeat an earlier pair."""
-        if (n_cells := len(self.lncrnas) * len(self.diseases)) > 20 * len(self):
-            return len(self) - len(self.distinct())
+        seen = self._cells()
+        return len(self) - (len(self.distinct()) if seen is None else np.count_nonzero(seen))
+
+    def _cells(self) -> Array | None:
+        """Mark the pairs among all possible ones; None if that would take more than sorting."""
+        if (n_cells := len(self.lncrnas) * len(self.diseases)) > 5 * len(self):
+            return None
         seen = np.zeros(n_cells, dtype=bool)
-        seen[self.keys()] = True
-        return len(self) - int(seen.sum())
+        for part in batches(len(self)):
+            seen[self.take(part).keys()] = True
+        return seen
 
     def to_frame(self) -> pd.DataFrame:
         """Return the pairs as two categorical columns."""
@@ -65,17 +90,18 @@ def index_names(column: pd.Series, what: str) -> tuple[pd.Index, Array]:
     """Return the sorted names in a column, and each row's position among them."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         # Unused categories are left out: they would tell a model the names in the test fold.
-        codes, values = column.cat.codes.to_numpy(), column.cat.categories
+        codes, values = column.array.codes, column.array.categories
     else:
         codes, values = pd.factorize(column)
     used = np.zeros(len(values) + 1, dtype=bool)  # the last slot takes missing values, coded -1
     used[codes] = True
     present = np.flatnonzero(used[:-1])
     found = values[present].tolist()
-    if wrong := [name for name in found if not isinstance(name, str | Integral)]:
-        raise ValueError(f"{what} must hold names, but holds {quote(wrong)}.")
-    found = [str(name) for name in found]
-    names = sort_names(name for name in found if name.strip())
+    if set(map(type, found)) != {str}:
+        if wrong := [name for name in found if not isinstance(name, str | Integral)]:
+            raise ValueError(f"{what} must hold names, but holds {quote(wrong)}.")
+        found = list(map(str, found))
+    names = sort_names(filter(str.strip, found))
     position = np.full(len(used), -1, dtype=np.int32)
     position[present] = names.get_indexer(pd.Index(found, dtype=object))
     positions = position[codes]
@@ -144,8 +170,7 @@ def check_labelled(X: Any, y: Any) -> tuple[Pairs, Array]:
         raise ValueError(f"y must hold the numbers 1 (known link) or 0 (unknown); got {found}.")
     if not linked.any():
         raise ValueError("y has no links: it has one class, and no label is 1.")
-    keys = pairs.keys()
-    if (conflict := np.isin(keys, keys[linked]) & ~linked).any():
+    if (conflict := pairs.among(pairs.take(linked).keys()) > linked).any():
         row = int(np.argmax(conflict))
         pair = quote([pairs.lncrnas[pairs.rows[row]], pairs.diseases[pairs.cols[row]]])
         raise ValueError(f"The pair {pair} in row {row} (from 0) is labelled both 0 and 1.")
@@ -159,4 +184,4 @@ def is_among(table: pd.DataFrame, links: pd.DataFrame) -> Array:
     pairs, wanted = (check_pairs(frame[list(SIDES)]) for frame in (table, links))
     rows = pairs.lncrnas.get_indexer(wanted.lncrnas)[wanted.rows]
     cols = pairs.diseases.get_indexer(wanted.diseases)[wanted.cols]
-    return np.isin(pairs.keys(), (rows * len(pairs.diseases) + cols)[(rows >= 0) & (cols >= 0)])
+    return pairs.among((rows * len(pairs.diseases) + cols)[(rows >= 0) & (cols >= 0)])

@@ -1,5 +1,7 @@
 """Linear algebra on link matrices, with no knowledge of names."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,64 @@ from sklearn.utils.extmath import randomized_svd, svd_flip
 from sklnc._utils import Array
 
 _BLOCK_CELLS = 2**22
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A matrix that need not be held whole, since `build` gives any of its columns, dense."""
+
+    shape: tuple[int, int]
+    build: Callable[[Array], Array]
+
+    def whole(self) -> Array:
+        """Build all of it."""
+        matrix = np.empty(self.shape, dtype=np.float32)
+        for at in self.blocks():
+            matrix[:, at[0] : at[-1] + 1] = self.build(at)
+        return matrix
+
+    def whole_if_small(self) -> "Array | Columns":
+        """Build all of it if that is a single block."""
+        return self.whole() if np.prod(self.shape) <= _BLOCK_CELLS else self
+
+    def blocks(self, at: Array | None = None) -> Iterator[Array]:
+        """Cut some columns, by default all, into blocks of bounded size."""
+        at = np.arange(self.shape[1]) if at is None else at
+        step = max(1, _BLOCK_CELLS // max(self.shape[0], 1))
+        return (at[start : start + step] for start in range(0, len(at), step))
+
+    def at(self, rows: Array, cols: Array, left: Any = None) -> Array:
+        """Return ``matrix[rows, cols]``, or ``(left @ matrix)[rows, cols]``."""
+        values = np.empty(len(rows), dtype=np.float32)
+        needed, places = _distinct(cols, self.shape[1])
+        for at in self.blocks(needed):
+            own = np.flatnonzero((cols >= at[0]) & (cols <= at[-1]))
+            block, cells = self.build(at), (rows[own], places[own] - np.searchsorted(needed, at[0]))
+            values[own] = block[cells] if left is None else product_at(left, block, *cells)
+        return values
+
+
+def products(left: Any, right: Any) -> Columns:
+    """Return ``left @ right.T`` for a sparse `right`, whose rows give the columns."""
+    flipped = left.T.tocsr() if sparse.issparse(left) else left.T
+
+    def build(at: Array) -> Array:
+        block = right[at] @ flipped
+        return dense(block.T.tocsr() if sparse.issparse(block) else np.ascontiguousarray(block.T))
+
+    return Columns((left.shape[0], right.shape[0]), build)
+
+
+def dense_products(left: sparse.csr_array, right: sparse.csr_array) -> Columns:
+    """Do what `products` does, ten times faster if few of the products are 0."""
+
+    def build(at: Array) -> Array:
+        own = right[at]
+        used, places = _distinct(own.indices, own.shape[1])
+        own = sparse.csr_array((own.data, places, own.indptr), shape=(len(at), len(used)))
+        return left[:, used] @ dense(own.T.tocsr())
+
+    return Columns((left.shape[0], right.shape[0]), build)
 
 
 def binary_matrix(rows: Array, cols: Array, shape: tuple[int, ...]) -> sparse.csr_array:
@@ -60,17 +120,17 @@ def dense(matrix: Any) -> Array:
     return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=np.float32)
 
 
-def cosine_similarity(profiles: sparse.csr_array) -> Array:
+def cosines(profiles: sparse.csr_array) -> Columns:
     """Return the cosines of all rows, with 1 on the diagonal even for an empty row."""
     directions = unit_rows(profiles)
-    # The result is dense, which a product of two sparse matrices builds ten times slower.
-    step = max(1, _BLOCK_CELLS // max(directions.shape[1], 1))
-    blocks = (
-        dense(directions[i : i + step].T.tocsr()) for i in range(0, directions.shape[0], step)
-    )
-    similarity = np.minimum(np.hstack([directions @ block for block in blocks]), 1)
-    np.fill_diagonal(similarity, 1)
-    return similarity
+    inner = dense_products(directions, directions)
+    return Columns(inner.shape, lambda at: with_diagonal(np.minimum(inner.build(at), 1), at, 1))
+
+
+def with_diagonal(block: Array, at: Array, value: float) -> Array:
+    """Set the cells of the columns `at` of a square matrix that lie on its diagonal."""
+    block[at, np.arange(len(at))] = value
+    return block
 
 
 def truncated_svd(matrix: Any, n_components: int) -> tuple[Array, Array, Array]:
@@ -112,8 +172,12 @@ def best_match_similarity(profiles: sparse.csr_array, similarity: Array) -> Arra
     return result
 
 
-def product_at(left: Any, right: Array, rows: Array, cols: Array) -> Array:
+def product_at(left: Any, right: Any, rows: Array, cols: Array) -> Array:
     """Return ``(left @ right)[rows, cols]`` without computing the whole product."""
+    if sparse.issparse(right):
+        return Columns(right.shape, lambda at: dense(right[:, at].tocsr())).at(rows, cols, left)
+    if isinstance(right, Columns):
+        return right.at(rows, cols, left)
     if not sparse.issparse(left):
         step = max(1, _BLOCK_CELLS // left.shape[1])
         parts = [slice(start, start + step) for start in range(0, len(rows), step)]

@@ -4,14 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import gen_batches
 
+from sklnc._utils import batches
 from sklnc.datasets import Dataset
 from sklnc.datasets._limits import check_limit
 from sklnc.graph import Pairs
 from sklnc.ranking._rank import score_pairs
-
-_PAIRS_PER_BLOCK = 2**20
 
 
 def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
@@ -43,7 +41,7 @@ def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
     """
     check_limit("The matrix of scores", data.n_pairs, "pairs")
     n_diseases, scores = len(data.diseases), np.empty(data.n_pairs)
-    for block in gen_batches(data.n_pairs, _PAIRS_PER_BLOCK):
+    for block in batches(data.n_pairs):
         cells = np.divmod(np.arange(block.start, block.stop), n_diseases)
         scores[block] = score_pairs(model, Pairs(data.lncrnas, data.diseases, *cells))
     axes = data.lncrnas.rename("lncrna"), data.diseases.rename("disease")

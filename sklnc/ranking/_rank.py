@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.stats import rankdata
-from sklearn.utils import gen_batches
 
 from sklnc._side_tables import GENOME_TABLES
-from sklnc._utils import SIDES, Array, Side, check_count, other_side, quote
+from sklnc._utils import SIDES, Array, Side, batches, check_count, other_side, quote
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
@@ -209,7 +208,7 @@ def _lists(
         wanted &= ~choices.isin(data.reclassified)
     queries = graph.nodes(side).names.get_indexer(names)
     offered = graph.nodes(other_side(side)).names.get_indexer(choices)
-    for chunk in gen_batches(len(queries), max(1, _PAIRS_PER_CHUNK // len(offered))):
+    for chunk in batches(len(queries), max(1, _PAIRS_PER_CHUNK // len(offered))):
         query, choice = np.nonzero(~known[chunk].toarray() & wanted)
         ends = {side: queries[chunk][query], other_side(side): offered[choice]}
         pairs = Pairs(graph.lncrnas.names, graph.diseases.names, ends["lncrna"], ends["disease"])
@@ -235,7 +234,7 @@ def score_pairs(model: Any, pairs: Pairs) -> Array:
     if not len(pairs):
         return np.empty(0)
     size = len(pairs) if isinstance(model, PairEstimator) else _PAIRS_PER_PIPELINE_CALL
-    chunks = gen_batches(len(pairs), size)
+    chunks = batches(len(pairs), size)
     # The model may have been fitted on columns of other names, or with the disease first.
     titles = list(getattr(model, "feature_names_in_", SIDES))
     order = list(SIDES[::-1] if titles[0].casefold() == "disease" else SIDES)

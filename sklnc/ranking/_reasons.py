@@ -6,10 +6,10 @@ import pandas as pd
 from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.graph import Graph, check_pairs
-from sklnc.graph.linalg import dense, expand_rows, scale, unit_rows
+from sklnc.graph.linalg import dense, expand_rows, products, scale, unit_rows
 from sklnc.ranking._biology import BIOLOGY, describe_biology
 from sklnc.ranking._known import cite
-from sklnc.transformers import SemanticSimilarity, SuppliedSimilarity
+from sklnc.transformers._semantic import semantic_columns
 from sklnc.transformers._sequence import centred_kmer_profiles
 
 #: The kinds of reason, which are also columns of `rank_candidates`.
@@ -97,16 +97,17 @@ def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
 def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:
     candidate, cells = expand_rows(graph.links, rows)
     linked = graph.links.indices[cells]
-    asked, place = np.unique(cols[candidate], return_inverse=True)
+    asked = cols[candidate]
     # A gene that is linked to everything says little about two diseases that share it.
     profiles, degrees = graph.profiles("disease"), np.maximum(graph.degrees("lncrna"), 1)
     directions = unit_rows(scale(profiles, cols=np.log1p(graph.diseases.n_fitted / degrees)))
-    shared, similarity = (dense(m[asked] @ m.T)[place, linked] for m in (profiles, directions))
+    shared, similarity = (products(m, m).at(linked, asked) for m in (profiles, directions))
     similarity[(shared < _MIN_SHARED) | (similarity < _MIN_BY_LINKS)] = 0
-    for table, builder in (("hierarchy", SemanticSimilarity), ("similarity", SuppliedSimilarity)):
-        if graph.side_info.has(f"disease_{table}"):
-            kinship = builder().compute(graph, "disease")[cols[candidate], linked]
-            similarity = np.maximum(similarity, kinship * (kinship >= _MIN_KINSHIP))
+    kinships = [semantic_columns(graph).at(linked, asked)] if graph.side_info.hierarchy else []
+    if graph.side_info.has("disease_similarity"):
+        kinships.append(graph.aligned("disease_similarity")[asked, linked])
+    for kinship in kinships:
+        similarity = np.maximum(similarity, kinship * (kinship >= _MIN_KINSHIP))
     close = similarity > 0
     return candidate[close], linked[close], similarity[close]
 

@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
 from sklnc._utils import Array, Side
-from sklnc.graph import Graph, SideInfo
-from sklnc.graph.linalg import cosine_similarity, scale
+from sklnc.graph import Graph, Nodes, SideInfo
+from sklnc.graph.linalg import Columns, cosines, scale
 from sklnc.transformers.base import Similarity
 
 
@@ -45,7 +45,10 @@ class NameSimilarity(Similarity):
         self.side = side
 
     def _compute(self, graph: Graph, side: Side) -> Array:
-        nodes = graph.nodes(side)
+        return self.columns(graph.nodes(side)).whole()
+
+    def columns(self, nodes: Nodes) -> Columns:
+        """Return the similarity of any number of nodes, to be built a few columns at a time."""
         n_grams = CountVectorizer(
             analyzer="char_wb", ngram_range=tuple(self.ngram_range)
         ).build_analyzer()
@@ -60,4 +63,4 @@ class NameSimilarity(Similarity):
         # An n-gram that only a new name has is as rare as one that only a fitted name has.
         frequency = np.maximum(counts[: nodes.n_fitted].sign().sum(axis=0), 1)
         rarity = 1 + np.log((1 + nodes.n_fitted) / (1 + frequency))
-        return cosine_similarity(scale(counts.sorted_indices(), cols=rarity))
+        return cosines(scale(counts.sorted_indices(), cols=rarity))

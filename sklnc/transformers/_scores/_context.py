@@ -9,7 +9,7 @@ from scipy import sparse
 
 from sklnc._utils import Array
 from sklnc.graph import Graph
-from sklnc.graph.linalg import dense, product_at
+from sklnc.graph.linalg import product_at, products
 
 Scores: TypeAlias = Iterator[tuple[str, Array]]
 T = TypeVar("T")
@@ -39,7 +39,7 @@ class Context:
         if not self.any_linked(left, rows, cols):
             return np.zeros(len(rows), dtype=np.float32)
         by_disease = self.graph.profiles("disease")
-        ends = self.keep(f"via {name}", lambda: np.ascontiguousarray(dense(by_disease @ right).T))
+        ends = self.keep(f"via {name}", lambda: products(right.T, by_disease).whole_if_small())
         return product_at(left, ends, rows, cols)
 
     def any_linked(self, left: Any, rows: Array, cols: Array) -> bool:

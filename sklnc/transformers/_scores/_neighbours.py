@@ -1,47 +1,82 @@
 """Who is whose neighbour, from side information alone. All of it is shared between masks."""
 
+from collections.abc import Iterator
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import Array, Side
 from sklnc.graph import Graph, sides_of
-from sklnc.graph.linalg import cosine_similarity, reciprocal, scale, truncated_svd, unit_rows
+from sklnc.graph.linalg import (
+    Columns,
+    cosines,
+    reciprocal,
+    scale,
+    truncated_svd,
+    unit_rows,
+    with_diagonal,
+)
 from sklnc.transformers._genome import loci_of
 from sklnc.transformers._name import NameSimilarity
 from sklnc.transformers._scores._context import Context
-from sklnc.transformers._semantic import SemanticSimilarity
+from sklnc.transformers._semantic import semantic_columns
 
 #: The weight of the mean over all nodes, in a mean over a node's neighbours.
 PRIOR = 0.05
+_MAX_DENSE, _NEIGHBOURS = 2_000, 200
 _NARROW, _BINS, _MAX_RANK = 20, 5, 64
 
 
-def disease_kernels(graph: Graph) -> dict[str, Array]:
-    """Weigh each disease (row) as a neighbour of each other disease (column), in several ways."""
+def disease_kernels(graph: Graph) -> dict[str, Any]:
+    """Weigh each disease (row) as a neighbour of each other disease (column), in several ways.
 
-    def build() -> dict[str, Array]:
-        side_info, diseases = graph.side_info, graph.diseases
-        kernels = {"name": NameSimilarity().compute(graph, "disease").copy()}
-        # Cubing a cosine leaves only the close neighbours with a say.
-        if side_info.hierarchy is not None:
-            kernels["semantic"] = SemanticSimilarity().compute(graph, "disease").copy()
-            terms = side_info.hierarchy.ancestry(diseases.names)
-            counts = np.maximum(terms[: diseases.n_fitted].sum(axis=0), 1)
-            rare_terms = scale(terms, cols=np.log(diseases.n_fitted / counts))
-            kernels["lineage"] = cosine_similarity(rare_terms) ** 3
-        if side_info.has("disease_similarity"):
-            kernels["supplied"] = graph.aligned("disease_similarity").T.copy()
-        if side_info.has("mirna_disease"):
-            kernels["mirna"] = cosine_similarity(graph.mirna_profiles("disease")) ** 3
-        if side_info.has("disease_features"):
-            profiles = sparse.csr_array(standard_profiles(graph, "disease_features"))
-            kernels["feature"] = np.maximum(cosine_similarity(profiles), 0) ** 3
-        for kernel in kernels.values():
-            np.fill_diagonal(kernel, 0)
-        return kernels
+    Among very many diseases, each keeps only its nearest neighbours, in a sparse matrix.
+    """
+
+    def build() -> dict[str, Any]:
+        n_fitted = graph.diseases.n_fitted
+        return {name: _nearest(kernel, n_fitted) for name, kernel in _similarities(graph)}
 
     return graph.once("disease kernels", build)
+
+
+def _similarities(graph: Graph) -> Iterator[tuple[str, Columns]]:
+    side_info, diseases = graph.side_info, graph.diseases
+    yield "name", NameSimilarity().columns(diseases)
+    if side_info.hierarchy is not None:
+        yield "semantic", semantic_columns(graph)
+        terms = side_info.hierarchy.ancestry(diseases.names)
+        counts = np.maximum(terms[: diseases.n_fitted].sum(axis=0), 1)
+        yield "lineage", _cubed_cosines(scale(terms, cols=np.log(diseases.n_fitted / counts)))
+    if side_info.has("disease_similarity"):
+        supplied = graph.aligned("disease_similarity")
+        yield "supplied", Columns(supplied.shape, lambda at: supplied[at].T)
+    if side_info.has("mirna_disease"):
+        yield "mirna", _cubed_cosines(graph.mirna_profiles("disease"))
+    if side_info.has("disease_features"):
+        profiles = sparse.csr_array(standard_profiles(graph, "disease_features"))
+        yield "feature", _cubed_cosines(profiles)
+
+
+def _cubed_cosines(profiles: sparse.csr_array) -> Columns:
+    """Leave only the close neighbours with a say."""
+    plain = cosines(profiles)
+    return Columns(plain.shape, lambda at: np.maximum(plain.build(at), 0) ** 3)
+
+
+def _nearest(similarity: Columns, n_fitted: int) -> Any:
+    if n_fitted <= _MAX_DENSE:
+        return with_diagonal(similarity.whole(), np.arange(similarity.shape[0]), 0)
+    blocks = []
+    for at in similarity.blocks():
+        block = np.ascontiguousarray(with_diagonal(similarity.build(at), at, 0).T)
+        # Neighbours that tie for the last place all go, so that their order does not matter.
+        bar = np.partition(block[:, :n_fitted], -_NEIGHBOURS - 1)[:, [-_NEIGHBOURS - 1]]
+        cells = np.divmod(np.flatnonzero(block > bar).astype(np.int32), block.shape[1])
+        blocks.append(sparse.csr_array((block[cells], cells), shape=block.shape))
+    return sparse.vstack(blocks).T
 
 
 def neighbour_weights(context: Context) -> dict[str, Array]:

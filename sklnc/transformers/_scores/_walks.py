@@ -9,6 +9,8 @@ from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, row_of_c
 from sklnc.transformers._scores._context import Context, Scores, rooted
 
 _EASE_RIDGE = 100
+# The inverse takes time with the cube of this.
+_MAX_HUBS = 1_000
 
 
 @rooted
@@ -36,18 +38,37 @@ def ease(context: Context, rows: Array, cols: Array) -> Scores:
         # One inverse, taken on the shorter side, serves both regressions.
         flip = context.graph.lncrnas.n_fitted < context.graph.diseases.n_fitted
         tall = context.graph.profiles("disease" if flip else "lncrna")
-        inverse, residual_share = context.keep("ease", lambda: _ease_parts(tall))
+        n_fitted = context.graph.nodes("lncrna" if flip else "disease").n_fitted
+        fit = context.keep("ease", lambda: _Ease(tall, n_fitted))
         long, short = (cols, rows) if flip else (rows, cols)
-        fitted, own = product_at(tall, inverse, long, short), cells_at(tall, long, short)
-        scores[int(flip)] = own - fitted / inverse.diagonal()[short]
-        scores[int(not flip)] = own - fitted * _EASE_RIDGE / residual_share[long]
+        own = cells_at(tall, long, short)
+        errors = product_at(fit.hubs, fit.weights, long, short) + own * fit.outside[short]
+        scores[int(flip)] = own - errors / fit.diagonal[short]
+        scores[int(not flip)] = own - errors * _EASE_RIDGE / fit.residual_share[long]
     yield from zip(("ease_from_diseases", "ease_from_lncrnas"), scores, strict=True)
 
 
-def _ease_parts(tall: sparse.csr_array) -> tuple[Array, Array]:
-    gram = dense(tall.T @ tall)
-    gram[np.diag_indices_from(gram)] += _EASE_RIDGE
-    inverse = np.ascontiguousarray(inv(gram, overwrite_a=True, check_finite=False))
-    rows = row_of_cells(tall)
-    leverage = np.bincount(rows, product_at(tall, inverse, rows, tall.indices), tall.shape[0])
-    return inverse, 1 - leverage
+class _Ease:
+    """Regresses each column of `tall` on the `hubs`: all columns, or those with the most links.
+
+    ``hubs @ weights + tall * outside`` are the errors of that fit, divided by the ridge.
+    """
+
+    def __init__(self, tall: sparse.csr_array, n_fitted: int) -> None:
+        degrees = np.bincount(tall.indices, minlength=tall.shape[1])
+        is_hub = np.zeros(len(degrees), dtype=bool)
+        is_hub[np.argsort(-degrees[:n_fitted], kind="stable")[:_MAX_HUBS]] = True
+        self.hubs = tall[:, np.flatnonzero(is_hub)]
+        shared = dense(self.hubs.T.tocsr() @ tall)
+        gram = shared[:, is_hub]
+        gram[np.diag_indices_from(gram)] += _EASE_RIDGE
+        inverse = np.ascontiguousarray(inv(gram, overwrite_a=True, check_finite=False))
+        self.weights = np.empty_like(shared)
+        self.weights[:, is_hub] = inverse
+        self.weights[:, ~is_hub] = inverse @ shared[:, ~is_hub] / -_EASE_RIDGE
+        self.outside = (~is_hub / _EASE_RIDGE).astype(np.float32)
+        self.diagonal = self.outside.copy()
+        self.diagonal[is_hub] = inverse.diagonal()
+        rows = row_of_cells(self.hubs)
+        leverage = product_at(self.hubs, inverse, rows, self.hubs.indices)
+        self.residual_share = 1 - np.bincount(rows, leverage, tall.shape[0])
