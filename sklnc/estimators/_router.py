@@ -1,6 +1,6 @@
 """GraphBoost's default classifier: one model for each kind of query."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -38,10 +38,13 @@ class _Blend:
             log_odds += logit(np.clip(positive_scores(self.trees, X), 1e-15, 1 - 1e-15))
             log_odds /= 2
         if self.fame is not None:
-            explained = self.fame.explained_ / max(self.linear.explained_, 1e-9)
-            share = np.clip(explained, 0, _MAX_FAME_SHARE)
-            log_odds += share * (self.fame.decision_function(fame) - log_odds)
+            log_odds += self.fame_share * (self.fame.decision_function(fame) - log_odds)
         return log_odds
+
+    @property
+    def fame_share(self) -> float:
+        explained = self.fame.explained_ if self.fame else 0
+        return float(np.clip(explained / max(self.linear.explained_, 1e-9), 0, _MAX_FAME_SHARE))
 
 
 class QueryRouter(ClassifierMixin, BaseEstimator):
@@ -147,6 +150,32 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
             sign[lifted] = 1
         log_odds = sign * np.logaddexp(sign * log_odds, sign * self._floor(X))
         return np.column_stack([expit(-log_odds), expit(log_odds)])
+
+    def rough_log_odds(self, columns: Sequence[Array]) -> Iterator[tuple[Array, Array]]:
+        """Yield groups of lncRNAs, with what orders each for a disease much as the full score does.
+
+        The `columns` of features broadcast to lncRNAs x diseases.
+        """
+        lncrna, disease = (columns[self.columns_[f"{side}_unlinked"]].ravel() > 0 for side in SIDES)
+        measured = MEASURED in self.columns_ and columns[self.columns_[MEASURED]].ravel() > 0
+        groups = ~lncrna, lncrna & measured, lncrna > measured
+        for group, is_unlinked, is_lifted in zip(groups, (0, 1, 1), (0, 1, 0), strict=True):
+            if len(genes := np.flatnonzero(group)):
+                both = [self._weights(is_unlinked + 2 * kind, is_lifted) for kind in (0, 1)]
+                rough = np.zeros((len(genes), len(disease)), dtype=np.float32)
+                for column, weights in zip(columns, np.array(both)[disease * 1].T, strict=True):
+                    if weights.any() and len(column) == len(lncrna):
+                        rough += column[genes] * weights
+                yield genes, rough
+
+    def _weights(self, kind: int, is_lifted: int) -> Array:
+        """Return the weight of each column in the log-odds of one kind, but for the trees."""
+        model = self.models_[kind]
+        probes = np.eye(len(model.linear.coef_))
+        probes[:, self.columns_["lncrna_unlinked"]] = kind % 2
+        fame = self._fame(probes).ravel() * self.fame_.coef_
+        share = 1 - _OTHER_DATA if is_lifted else model.fame_share
+        return ((1 - share) * model.linear.coef_ + share * fame).astype(np.float32)
 
     def _filled(self, X: Array) -> Array:
         return (

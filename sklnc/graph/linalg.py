@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -173,9 +174,15 @@ def best_match_similarity(profiles: sparse.csr_array, similarity: Array) -> Arra
 
 
 def product_at(left: Any, right: Any, rows: Array, cols: Array) -> Array:
-    """Return ``(left @ right)[rows, cols]`` without computing the whole product."""
+    """Return ``(left @ right)[rows, cols]`` without computing the whole product.
+
+    As in NumPy, a column of positions and a row of positions stand for all their combinations.
+    """
     if sparse.issparse(right):
-        return Columns(right.shape, lambda at: dense(right[:, at].tocsr())).at(rows, cols, left)
+        right = Columns(right.shape, partial(_dense_columns, right))
+    if rows.ndim == 2:
+        block = right.build(cols.ravel()) if isinstance(right, Columns) else right[:, cols.ravel()]
+        return _as_grid(left[rows.ravel()] @ block, rows, cols)
     if isinstance(right, Columns):
         return right.at(rows, cols, left)
     if not sparse.issparse(left):
@@ -205,10 +212,20 @@ def product_at(left: Any, right: Any, rows: Array, cols: Array) -> Array:
 
 def cells_at(matrix: sparse.csr_array, rows: Array, cols: Array) -> Array:
     """Return ``matrix[rows, cols]``, through a dense block where that is quicker."""
+    if rows.ndim == 2:
+        return _as_grid(matrix[rows.ravel()][:, cols.ravel()].toarray(), rows, cols)
     needed_cols, col_places = _distinct(cols, matrix.shape[1])
     if matrix.shape[0] * len(needed_cols) <= 50 * len(rows):
         return matrix[:, needed_cols].toarray()[rows, col_places]
     return matrix[rows, cols]
+
+
+def _dense_columns(matrix: Any, at: Array) -> Array:
+    return dense(matrix[:, at].tocsr())
+
+
+def _as_grid(block: Array, rows: Array, cols: Array) -> Array:
+    return block if rows.shape[1] == cols.shape[0] == 1 else block.T
 
 
 def _distinct(positions: Array, size: int) -> tuple[Array, Array]:

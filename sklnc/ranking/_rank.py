@@ -15,10 +15,12 @@ from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
 from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
+from sklnc.ranking._first_pass import has_first_pass, score_contenders
 from sklnc.ranking._reasons import summarise_reasons
 
 _PANEL_DISEASES, _PANEL_TOP = 20, 20
-_PAIRS_PER_CHUNK = 2**20
+_PAIRS_PER_CHUNK, _MAX_LISTS = 2**20, 500
+_EXHAUSTIVE_PAIRS = 2_000_000
 # A plain Pipeline builds the features of all the rows that it is given, however wide they are.
 _PAIRS_PER_PIPELINE_CALL = 2**14
 
@@ -33,6 +35,7 @@ def rank_candidates(
     unstudied: bool = False,
     among: Iterable[str] | None = None,
     reasons: bool = True,
+    exhaustive: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> pd.DataFrame:
     """List the best-scoring new lncRNAs for a disease, or new diseases for an lncRNA.
@@ -60,6 +63,9 @@ def rank_candidates(
         Add a column for each kind of `find_reasons`. With the genome's tables, also add
         ``specificity``: of the 20 best studied diseases, less this one and its kin, the share that
         neither have the lncRNA nor would be offered it in their top 20, or as high as here.
+    exhaustive : bool, default=False
+        Give every pair the full score. Otherwise, for lists of more than two million pairs in all,
+        GraphBoost's linear models choose the contenders first, which may miss a rare candidate.
     progress : callable, optional
         Called with the numbers of finished and of all queries.
 
@@ -99,7 +105,9 @@ def rank_candidates(
     lists, total = [], sum(map(len, queries.values()))
     for side, names in queries.items():
         degrees = graph.degrees(other_side(side))
-        for pairs, scores in _lists(model, graph, data, side, names, unstudied):
+        is_large = side == "disease" and len(names) * len(data.lncrnas) > _EXHAUSTIVE_PAIRS
+        is_quick = is_large and not exhaustive and among is None and has_first_pass(model)
+        for pairs, scores in _lists(model, graph, data, side, names, unstudied, top * is_quick):
             offered = np.arange(len(pairs))
             if chosen is not None:
                 offered = (found := pd.Index(pairs.rows).get_indexer(chosen))[found >= 0]
@@ -196,9 +204,18 @@ def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]
 
 
 def _lists(
-    model: Any, graph: Graph, data: Dataset, side: Side, names: list[str], unstudied: bool = False
+    model: Any,
+    graph: Graph,
+    data: Dataset,
+    side: Side,
+    names: list[str],
+    unstudied: bool = False,
+    top: int = 0,
 ) -> Iterator[tuple[Pairs, Array]]:
-    """Yield each query's candidates, in the order of their names, with their scores."""
+    """Yield each query's candidates, in the order of their names, with their scores.
+
+    With a `top`, the lists are for diseases, and only the contenders for it have a finite score.
+    """
     if not names:
         return
     known, choices = data.known_for(side, names), data.nodes(other_side(side))
@@ -208,18 +225,30 @@ def _lists(
         wanted &= ~choices.isin(data.reclassified)
     queries = graph.nodes(side).names.get_indexer(names)
     offered = graph.nodes(other_side(side)).names.get_indexer(choices)
-    for chunk in batches(len(queries), max(1, _PAIRS_PER_CHUNK // len(offered))):
-        query, choice = np.nonzero(~known[chunk].toarray() & wanted)
-        ends = {side: queries[chunk][query], other_side(side): offered[choice]}
-        pairs = Pairs(graph.lncrnas.names, graph.diseases.names, ends["lncrna"], ends["disease"])
-        scores = score_pairs(model, pairs)
-        for start, stop in pairwise(np.searchsorted(query, range(chunk.stop - chunk.start + 1))):
+
+    def pairs_of(own: Array, others: Array) -> Pairs:
+        ends = (others, own) if side == "disease" else (own, others)
+        return Pairs(graph.lncrnas.names, graph.diseases.names, *ends)
+
+    for chunk in batches(len(queries), np.clip(_PAIRS_PER_CHUNK // len(offered), 1, _MAX_LISTS)):
+        is_new = ~known[chunk].toarray() & wanted
+        counts = is_new.sum(axis=1)
+        pairs = pairs_of(
+            np.repeat(queries[chunk], counts), np.broadcast_to(offered, is_new.shape)[is_new]
+        )
+        if top:
+            grid = pairs_of(queries[chunk, None], offered[None])
+            scores = score_contenders(model, grid, is_new, top)[is_new]
+        else:
+            scores = score_pairs(model, pairs)
+        for start, stop in pairwise([0, *np.cumsum(counts)]):
             yield pairs.take(slice(start, stop)), scores[start:stop]
 
 
 def _best(scores: Array, top: int) -> Array:
     """Index the highest scores in order; of equal ones, the first come first."""
-    threshold = np.partition(scores, -top)[-top] if len(scores) > top else -np.inf
+    # Not `np.partition`, which is many times slower where most values tie.
+    threshold = np.sort(scores)[-top] if len(scores) > top else -np.inf
     contenders = np.flatnonzero(scores >= threshold)
     return contenders[np.argsort(-scores[contenders], kind="stable")[:top]]
 

@@ -26,7 +26,7 @@ from sklnc.transformers._scores._walks import ease, walks
 __all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "Factor", "PairScores"]
 
 #: Each yields named scores of some pairs that grow with the support for a link, and yields none
-#: if it lacks its table.
+#: if it lacks its table. The positions of the pairs may be a column and a row, which broadcast.
 FAMILIES: tuple[Callable[[Context, Array, Array], Scores], ...] = (
     node_scores,
     disease_votes,

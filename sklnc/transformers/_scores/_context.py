@@ -37,7 +37,7 @@ class Context:
     def via(self, name: str, left: Any, right: Any, rows: Array, cols: Array) -> Array:
         """Return ``(left @ right.T @ links)[rows, cols]``, with no lncRNA x lncRNA matrix."""
         if not self.any_linked(left, rows, cols):
-            return np.zeros(len(rows), dtype=np.float32)
+            return np.zeros(rows.shape, dtype=np.float32)
         by_disease = self.graph.profiles("disease")
         ends = self.keep(f"via {name}", lambda: products(right.T, by_disease).whole_if_small())
         return product_at(left, ends, rows, cols)
@@ -54,6 +54,7 @@ def rooted(family: Callable[..., Scores]) -> Callable[..., Scores]:
     @wraps(family)
     def tamed(context: Context, rows: Array, cols: Array) -> Scores:
         for name, values in family(context, rows, cols):
-            yield name, np.copysign(np.sqrt(np.abs(values)), values)
+            roots = np.abs(values)
+            yield name, np.copysign(np.sqrt(roots, out=roots), values, out=roots)
 
     return tamed

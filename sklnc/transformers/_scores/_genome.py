@@ -58,7 +58,7 @@ def genome_scores(context: Context, rows: Array, cols: Array) -> Scores:
     yield MEASURED, _measured(graph)[rows]
     yield GENE_PRIOR, genes[rows] * slope
     terms = (w * column for w, (_, column) in zip(weights, describe(rows, cols), strict=True))
-    yield PAIR_PRIOR, sum(terms, np.zeros(len(rows)))
+    yield PAIR_PRIOR, sum(terms, np.zeros(rows.shape))
 
 
 def genome_terms(context: Context, rows: Array, cols: Array) -> Iterator[tuple[str, Factor, Array]]:
@@ -182,7 +182,7 @@ def _pair_features(graph: Graph) -> Describe:
 def _coexpression(graph: Graph) -> Callable[[Array, Array], Array]:
     """Measure how much more a gene is expressed like a disease's other genes than like any's."""
     if not graph.side_info.has("expression"):
-        return lambda rows, cols: np.zeros(len(rows))
+        return lambda rows, cols: np.zeros(rows.shape)
     shapes = expression_shapes(graph)
     shapes = graph.once(
         "unit shapes", lambda: shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1)

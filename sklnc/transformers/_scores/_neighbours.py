@@ -73,7 +73,7 @@ def _nearest(similarity: Columns, n_fitted: int) -> Any:
     for at in similarity.blocks():
         block = np.ascontiguousarray(with_diagonal(similarity.build(at), at, 0).T)
         # Neighbours that tie for the last place all go, so that their order does not matter.
-        bar = np.partition(block[:, :n_fitted], -_NEIGHBOURS - 1)[:, [-_NEIGHBOURS - 1]]
+        bar = np.sort(block[:, :n_fitted])[:, [-_NEIGHBOURS - 1]]
         cells = np.divmod(np.flatnonzero(block > bar).astype(np.int32), block.shape[1])
         blocks.append(sparse.csr_array((block[cells], cells), shape=block.shape))
     return sparse.vstack(blocks).T

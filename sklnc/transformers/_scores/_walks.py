@@ -33,7 +33,7 @@ def walks(context: Context, rows: Array, cols: Array) -> Scores:
 @rooted
 def ease(context: Context, rows: Array, cols: Array) -> Scores:
     """Predict each disease's column from the others by ridge regression, and each row."""
-    scores = np.zeros((2, len(rows)), dtype=np.float32)
+    scores = [np.zeros(rows.shape, dtype=np.float32)] * 2
     if context.any_linked(context.graph.links, rows, cols):
         # One inverse, taken on the shorter side, serves both regressions.
         flip = context.graph.lncrnas.n_fitted < context.graph.diseases.n_fitted
@@ -44,7 +44,7 @@ def ease(context: Context, rows: Array, cols: Array) -> Scores:
         own = cells_at(tall, long, short)
         errors = product_at(fit.hubs, fit.weights, long, short) + own * fit.outside[short]
         scores[int(flip)] = own - errors / fit.diagonal[short]
-        scores[int(not flip)] = own - errors * _EASE_RIDGE / fit.residual_share[long]
+        scores[int(not flip)] = dense(own - errors * _EASE_RIDGE / fit.residual_share[long])
     yield from zip(("ease_from_diseases", "ease_from_lncrnas"), scores, strict=True)
 
 
