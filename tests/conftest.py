@@ -18,6 +18,14 @@ settings.register_profile(
 settings.load_profile("sklnc")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    """Keep the tests out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKLNC_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def small():
     return make_dataset(30, 18, 110, random_state=1)

@@ -1,5 +1,7 @@
 """The `sklnc` command. Its modules import the rest on use, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 import warnings
@@ -39,6 +41,10 @@ def main(args: Sequence[str] | None = None) -> int:
     """Run the command. Bad input gets one line and no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")
+    # The libraries and the vocabulary are a million lasting objects. To go over them as often as
+    # Python does by default, and again at the exit, takes a fifth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         with warnings.catch_warnings():
             # The account of the reading, and of each list, has these already.

@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
+from sklnc.cli._data import DataSource
 from sklnc.cli._options import (
     FILE,
     MODEL_HELP,
     MODEL_OPTION,
-    load_data,
     name_model,
     shared_options,
     stack,
@@ -114,7 +114,7 @@ def evaluate(**options: Any) -> None:
     """
     run = Run()
     with run.step("Reading"):
-        data = load_data(options)
+        data = DataSource(options).load()
         from sklnc import evaluation, report
 
         elsewhere = {
@@ -123,7 +123,7 @@ def evaluate(**options: Any) -> None:
         }
         if options["associations"] and not all(_has_names(data, t) for t in elsewhere.values()):
             # Folds that were exported with the names as typed, as all of format 1 were.
-            log, data = data.log, load_data(options | {"names_as_typed": True})
+            log, data = data.log, DataSource(options | {"names_as_typed": True}).load()
             data.log.checksums |= log.checksums
             data.log.decide("--predictions", "has names as typed, so the data is read so too")
         if len(elsewhere) < len(options["predictions"]):
@@ -149,7 +149,7 @@ def audit(**options: Any) -> None:
     """
     run = Run()
     with run.step("Reading"):
-        data = load_data(options)
+        data = DataSource(options).load()
         from sklnc import evaluation
 
         model = name_model(options["model"], options)

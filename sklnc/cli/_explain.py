@@ -32,7 +32,9 @@ def explain(**options: Any) -> None:
     and lowered its score; give the options of your `sklnc rank` to get the same rank. One name
     alone gets what is known of it. Writes known.csv, facts.csv, any factors.csv, and run.json.
     """
-    run, asked = Run(), {side: options[side] for side in ("disease", "lncrna") if options[side]}
+    # It is run with the options of a ranking, whose results must stay.
+    run = Run(options["out"] / "explain" if (options["out"] / "report.html").exists() else None)
+    asked = {side: options[side] for side in ("disease", "lncrna") if options[side]}
     if not asked:
         raise click.UsageError("Give --disease NAME, --lncrna NAME, or both.")
     with run.step("Reading"):
@@ -50,8 +52,7 @@ def explain(**options: Any) -> None:
     if len(names) == 2 and tables["known"].empty:
         _check_is_among(question, names["lncrna"])
         with run.step("Fitting"):
-            usable, leak_note = question.screen()
-            model = question.fit(usable)
+            leak_note, model = question.screen(), question.fit()
             tables["factors"] = ranking.explain_score(model, data, among=question.among, **names)
         facts = {
             "models": {options["model"]: evaluation.describe_model(model)},

@@ -42,8 +42,8 @@ class Folder:
     A file is sklnc's own if the folder's record lists it, and it has not been edited since.
     """
 
-    def __init__(self, path: Path, names: Iterable[str], inputs: Iterable[str]) -> None:
-        self.path, self._inputs = path, {Path(name).expanduser().resolve() for name in inputs}
+    def __init__(self, path: Path, names: Iterable[str], inputs: Iterable[Path]) -> None:
+        self.path, self._inputs = path, {file.resolve() for file in inputs}
         self._check(names)
         try:
             nearest = next(

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from sklnc.cli._data import DataSource
 from sklnc.cli._evaluate import JOBS, MODELS_OPTION, TEST_UNLINKED, name_models
-from sklnc.cli._options import load_data, shared_options
+from sklnc.cli._options import shared_options
 from sklnc.cli._output import Run, labelled_csv, show_data, show_table
 from sklnc.cli._results import table_files
 
@@ -32,7 +33,7 @@ def loo(**options: Any) -> None:
     """
     run = Run()
     with run.step("Reading"):
-        data = load_data(options)
+        data = DataSource(options).load()
         from sklnc import evaluation
 
     with run.step("Leaving the links out") as progress:

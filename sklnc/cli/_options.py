@@ -1,9 +1,9 @@
-"""The options that all commands share, and the data and models that they name."""
+"""The options that all commands share, and the models that they name."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,6 @@ from sklnc._paths import split_variable
 from sklnc._side_tables import SIDE_TABLES
 
 if TYPE_CHECKING:
-    from sklnc.datasets import Dataset
     from sklnc.evaluation import Recipe
 
 
@@ -48,26 +47,26 @@ class _Results(click.ParamType):
 
 
 _RESULTS = _Results()
-_SIDE_FILES = {
+SIDE_FILES = {
     **{name: table.help for name, table in SIDE_TABLES.items()},
     "gene_aliases": "An HGNC table, to merge aliases into approved symbols.",
     "disease_synonyms": "Your own table of synonym and disease.",
 }
-_COLUMNS = {
+COLUMNS = {
     "lncrna_column": "Its header, if unusual; or its number, in a file without a header.",
     "disease_column": "Likewise.",
     "label_column": "The column that says which rows are links, or 'none'.",
 }
 
 
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
 def _file_option(name: str, text: str) -> Callable[[Any], Any]:
     if name == "differential_expression":
-        return click.option(_flag(name), type=_RESULTS, multiple=True, help=f"{text} Repeatable.")
-    return click.option(_flag(name), type=FILE, help=text)
+        return click.option(flag(name), type=_RESULTS, multiple=True, help=f"{text} Repeatable.")
+    return click.option(flag(name), type=FILE, help=text)
 
 
 def stack(options: list[Callable[[Any], Any]]) -> Callable[[Any], Any]:
@@ -93,8 +92,8 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             help="Your known links: CSV, TSV or Excel, as pairs or a matrix; or a matrix as .npy, "
             "FILE.mat or FILE.mat:VARIABLE. Repeat to merge.",
         ),
-        *(_file_option(name, text) for name, text in _SIDE_FILES.items()),
-        *(click.option(_flag(name), metavar="HEADER", help=t) for name, t in _COLUMNS.items()),
+        *(_file_option(name, text) for name, text in SIDE_FILES.items()),
+        *(click.option(flag(name), metavar="HEADER", help=t) for name, t in COLUMNS.items()),
         click.option(
             "--encoding", metavar="NAME", help="Of text files that are not UTF-8, such as gbk."
         ),
@@ -136,41 +135,12 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return stack(options)(command)
 
 
-def input_files(context: click.Context) -> list[str]:
-    """List the files that the options name."""
-    options = [p for p in context.command.params if p.type in (FILE, _RESULTS)]
-    values = [context.params[str(option.name)] for option in options]
+def input_files(options: Mapping[str, Any]) -> list[Path]:
+    """List the files that some options of the running command name."""
+    params = click.get_current_context().command.params
+    values = [options.get(str(param.name)) for param in params if param.type in (FILE, _RESULTS)]
     files = [file for v in values if v for file in ([v] if isinstance(v, str) else v)]
-    return [str(file[1]) if isinstance(file, tuple) else file for file in files]
-
-
-def load_data(options: dict[str, Any], demo_unstudied: int = 0) -> Dataset:
-    """Read or fetch the data that the shared options name."""
-    own = {
-        name: options[name] for name in (*_SIDE_FILES, *_COLUMNS, "names_as_typed") if options[name]
-    }
-    if not options.get("check"):  # which these two also apply to
-        own |= {
-            name: options[name]
-            for name in ("species", "encoding")
-            if options[name] not in (None, "human")
-            and not (name == "encoding" and options.get("among"))
-        }
-    is_human = options["dataset"] == "human"
-    if bool(options["dataset"]) == bool(options["associations"]) and not is_human:
-        raise click.UsageError("Give either --dataset NAME or --associations FILE.")
-    if options["dataset"] and own and not is_human:
-        flag = _flag(next(iter(own)))
-        raise click.UsageError(f"{flag} goes with --associations or with --dataset human.")
-    from sklnc import datasets
-
-    if options["dataset"] == "demo":
-        return datasets.make_dataset(n_unstudied=demo_unstudied)
-    if options["dataset"] and not is_human:
-        return getattr(datasets, f"fetch_{options['dataset']}")()
-    own |= {"species": options["species"], "encoding": options["encoding"]}
-    read = datasets.fetch_human if is_human else datasets.read_dataset
-    return read(associations=options["associations"], **own)
+    return [split_variable(file[1] if isinstance(file, tuple) else file)[0] for file in files]
 
 
 def name_model(name: str, options: dict[str, Any]) -> Recipe:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -25,15 +26,11 @@ MAX_SHOWN = 100
 class Run:
     """Times the steps of a command and shows their progress, then writes all its files."""
 
-    def __init__(self) -> None:
+    def __init__(self, out: Path | None = None) -> None:
         context = click.get_current_context()
         self.command, self.options = str(context.info_name), context.params
         names = result_files(self.command, self.options)
-        out = self.options["out"]
-        # It is run with the options of a ranking, whose results must stay.
-        if self.command == "explain" and (out / "report.html").exists():
-            out /= "explain"
-        self.folder = Folder(out, names, input_files(context))
+        self.folder = Folder(out or self.options["out"], names, input_files(self.options))
         self.started = datetime.now(UTC)
         self.seconds: dict[str, float] = {}
 

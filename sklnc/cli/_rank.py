@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from sklnc.cli._beside import beside
 from sklnc.cli._options import FILE, shared_options
 from sklnc.cli._output import MAX_SHOWN, Run, labelled_csv, show_data, show_table
 from sklnc.cli._question import Question, question_options
@@ -13,7 +16,9 @@ from sklnc.cli._question import Question, question_options
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sklnc._utils import Side
     from sklnc.datasets import GeneList
+    from sklnc.evaluation import ListCheck
     from sklnc.report import ListNote
 
 _COLUMNS = "rank", "score", "popularity_rank", "specificity", "check", "fold_change"
@@ -59,68 +64,55 @@ def rank(**options: Any) -> None:
             )
     with run.step("Reading"):
         question = Question.read(options, options["disease"])
-        from sklnc import datasets, evaluation, ranking, report
+        from sklnc import datasets, evaluation, ranking
         from sklnc._utils import SIDES
 
         data, genes = question.data, question.genes
         queries = {side: data.find(side, options[side]) for side in SIDES}
-        usable, leak_note = question.screen()
-        others = None
+        leak_note, others = question.screen(), None
         if options["check"]:
             others = datasets.read_reports(
                 options["check"], data, species=options["species"], encoding=options["encoding"]
             )
     sides = [side for side, names in queries.items() if names] or ["disease"]
-    # The sides of each table of lists, by whether it is of unstudied lncRNAs.
-    kinds = {options["unstudied"]: sides}
+    # The queries of each table of lists, as typed, by whether it is of unstudied lncRNAs.
+    typed = {options["unstudied"]: {side: options[side] for side in sides}}
     if "disease" in sides and ranking.has_genome(data) and len(data.unstudied):
-        kinds[True] = ["disease"]
-    with run.step("Checking on hidden links"):
-        asked = {(side, kind): queries[side] for kind, own in kinds.items() for side in own}
-        pool = set(genes.genes["gene"][genes.genes["passes"]]) if genes else set()
-        checks = evaluation.check_each(
-            question.recipe,
-            usable,
-            asked,
-            top,
-            trust_tables=True,  # screened
-            among=pool if len(pool) >= _LISTS_TO_CHECK * top else None,
-        )
-    with run.step("Fitting"):
-        model = question.fit(usable)
-    tables, notes = {}, []
-    with run.step("Ranking") as progress:
-        for kind, own in kinds.items():
-            typed = {side: options[side] for side in own}
-            table = ranking.rank_candidates(
+        typed[True] = {"disease": options["disease"]}
+    # The other models fill the cores by themselves.
+    is_narrow = options["model"].casefold() == "graphboost"
+    with beside(partial(_check, question, typed, queries), is_narrow) as wait_for_checks:
+        with run.step("Fitting"):
+            model = question.fit()
+        with run.step("Ranking") as progress:
+            rank_lists = partial(
+                ranking.rank_candidates,
                 model,
                 data,
                 top=top,
-                unstudied=kind,
                 among=question.among,
                 progress=progress,
-                **typed,
             )
+            tables = {kind: rank_lists(unstudied=kind, **own) for kind, own in typed.items()}
             if others is not None:
-                table = ranking.confirm_candidates(table, data, others)
-            tables[kind] = table
-            notes += report.describe_lists(
-                table,
-                data,
-                queries=typed,
-                checks=checks,
-                reports=others,
-                unstudied=kind,
-                among=genes,
-            )
-        every_row = ranking.rank_among(model, genes) if genes else None
-    with run.step("Writing the report"):
-        names = [*queries["disease"], *queries["lncrna"]]
-        methods = report.write_methods(
-            model, data, queries=names, among=genes, checks=checks, leak_note=leak_note
-        )
-        words: dict[str, Any] = {"checks": checks, "notes": notes, "methods": methods}
-        files = _files(question, every_row, *tables.values(), **words)
+                tables = {k: ranking.confirm_candidates(t, data, others) for k, t in tables.items()}
+            every_row = ranking.rank_among(model, genes) if genes else None
+        with run.step("Checking on hidden links"):
+            from sklnc import report  # while the check goes on
+
+            checks = wait_for_checks()
+            describe = partial(report.describe_lists, checks=checks, reports=others, among=genes)
+            notes = [
+                note
+                for kind, own in typed.items()
+                for note in describe(tables[kind], data, queries=own, unstudied=kind)
+            ]
+    names = [*queries["disease"], *queries["lncrna"]]
+    methods = report.write_methods(
+        model, data, queries=names, among=genes, checks=checks, leak_note=leak_note
+    )
+    words: dict[str, Any] = {"checks": checks, "notes": notes, "methods": methods}
+    files = _files(run, question, every_row, *tables.values(), **words)
     sentences = [report.describe_check(check) for check in checks]
     written = run.write(
         data,
@@ -141,7 +133,21 @@ def rank(**options: Any) -> None:
     click.echo(f"A score orders candidates; it does not say how likely a link is.\n{written}")
 
 
+def _check(
+    question: Question, typed: Mapping[bool, Iterable[Side]], queries: Mapping[Side, list[str]]
+) -> list[ListCheck]:
+    from sklnc.evaluation._trial import Kind
+
+    genes, top = question.genes, question.options["top"]
+    pool = frozenset(genes.genes["gene"][genes.genes["passes"]] if genes else ())
+    among = pool if len(pool) >= _LISTS_TO_CHECK * top else None
+    return question.check(
+        {Kind(side, top, kind, among): queries[side] for kind in typed for side in typed[kind]}
+    )
+
+
 def _files(
+    run: Run,
     question: Question,
     every_row: pd.DataFrame | None,
     candidates: pd.DataFrame,
@@ -152,19 +158,24 @@ def _files(
 
     data, words["unstudied"] = question.data, unstudied
     lists = {"candidates.csv": candidates, "unstudied.csv": unstudied, "among.csv": every_row}
-    return {
-        **{name: labelled_csv(table, data) for name, table in lists.items() if table is not None},
-        "candidates.xlsx": report.rank_workbook(candidates, data, among=every_row, **words),
-        "report.html": report.rank_page(
+    workbook = partial(report.rank_workbook, candidates, data, among=every_row, **words)
+    with beside(workbook) as wait_for_workbook, run.step("Writing the report"):
+        page = report.rank_page(
             candidates, data, model=question.options["model"], among=question.genes, **words
-        ),
-        "methods.txt": words["methods"],
-    }
+        )
+        return {
+            **{name: labelled_csv(t, data) for name, t in lists.items() if t is not None},
+            "candidates.xlsx": wait_for_workbook(),
+            "report.html": page,
+            "methods.txt": words["methods"],
+        }
 
 
 def _show_lists(
     tables: dict[bool, pd.DataFrame], notes: list[ListNote], genes: GeneList | None
 ) -> None:
+    from sklnc._utils import other_side
+
     for note in notes:
         candidates = tables[note.unstudied].drop(columns=["popularity_rank"] * note.unstudied)
         rows = candidates[
@@ -174,7 +185,7 @@ def _show_lists(
         click.secho(f"\n{title} for {note.name}{', among your genes' * bool(genes)}", bold=True)
         if not (note.unstudied and False in tables):  # the main list has said it
             click.echo(note.reading)
-        shown = rows.filter(["lncrna" if note.side == "disease" else "disease", *_COLUMNS])
+        shown = rows.filter([other_side(note.side), *_COLUMNS])
         if genes and "log2_fold_change" in genes.genes:
             own = genes.candidates.rename(columns={"log2_fold_change": "log2FC"})
             shown = shown.drop(columns="fold_change", errors="ignore").join(own, on="lncrna")

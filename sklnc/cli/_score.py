@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._options import MODEL_OPTION, load_data, name_model, shared_options
+from sklnc.cli._data import DataSource
+from sklnc.cli._options import MODEL_OPTION, name_model, shared_options
 from sklnc.cli._output import Run, show_data
+from sklnc.cli._question import Question
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,21 +26,21 @@ def score(**options: Any) -> None:
     """
     run = Run()
     with run.step("Reading"):
-        data = load_data(options)
+        source = DataSource(options)
+        data = source.load()
         from sklnc import evaluation, ranking
         from sklnc.datasets._limits import check_limit
 
         check_limit("The matrix of scores", data.n_pairs, "pairs", "Use sklnc rank.")
-        referee = evaluation.Referee(data, options["trust_tables"])
-        model = name_model(options["model"], options).build(referee.view())
+        question = Question(data, None, name_model(options["model"], options), options, source)
     with run.step("Fitting"):
-        model.fit(*data.training_pairs(options["seed"]))
+        leak_note, model = question.screen(), question.fit()
     with run.step("Scoring"):
         files = {"matrix.csv": _to_csv(ranking.score_matrix(model, data))}
         for side, vectors in getattr(model, "embeddings_", {}).items():
             files[f"{side}_embeddings.csv"] = _to_csv(vectors)
     models = {options["model"]: evaluation.describe_model(model)}
-    written = run.write(data, files, models=models, leak_note=referee.note)
+    written = run.write(data, files, models=models, leak_note=leak_note)
 
     show_data(data)
     click.echo(f"Known links are scored too, so the matrix cannot measure the model.\n{written}")

@@ -166,7 +166,7 @@ class Dataset:
         drawn = None if size == n_unknown else random.choice(n_unknown, size, replace=False)
         before = links - np.arange(len(links))
         for part in batches(size):
-            nth = np.arange(part.start, part.stop) if drawn is None else drawn[part]
+            nth = np.arange(part.start, part.stop) if drawn is None else np.sort(drawn[part])
             # The n-th unknown cell lies after as many links as have at most n unknown cells before.
             unknown[part] = 2 * (nth + np.searchsorted(before, nth, side="right"))
         random.shuffle(keys)

@@ -7,11 +7,12 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 from scipy.special import expit
 
-from sklnc._utils import Array
+from sklnc._utils import Array, batches
 from sklnc.graph.linalg import reciprocal
 
 _MAX_STEPS = 50
 _ROUNDING = 1e-5
+_ROWS_IN_CACHE = 1024
 
 
 class MonotoneLogistic:
@@ -34,10 +35,15 @@ class MonotoneLogistic:
     ) -> Self:
         """Take Newton steps, each a bounded least-squares problem. `free` columns have no sign."""
         # Scaled up, mere rounding error would get a weight that swamps the rest on new rows.
-        varies = np.ptp(X, axis=0) > _ROUNDING * np.abs(X).max(axis=0)
-        Z = X[:, varies].astype(np.float64)
-        mean, scale = Z.mean(axis=0), reciprocal(Z.std(axis=0))
-        Z = np.column_stack([(Z - mean) * scale, np.ones(len(Z))])
+        low, high = X.min(axis=0), X.max(axis=0)
+        varies = high - low > _ROUNDING * np.maximum(high, -low)
+        Z = np.ones((len(X), varies.sum() + 1))
+        standard = Z[:, :-1]
+        standard[:] = X[:, varies]
+        standard -= (mean := standard.mean(axis=0))
+        standard *= (
+            scale := reciprocal(np.sqrt(np.einsum("ij,ij->j", standard, standard) / len(X)))
+        )
         weights = np.ones(len(y)) if weights is None else weights / weights.mean()
         n_links, n_unknown = (weights[y == label].sum() or 0.5 for label in (1, 0))
         weights = weights * np.where(y == 1, 0.5 / n_links, 0.5 / n_unknown)
@@ -48,8 +54,9 @@ class MonotoneLogistic:
         for _ in range(_MAX_STEPS):
             scores = expit(Z @ theta)
             gradient = (weights * (scores - y)) @ Z + ridge * theta
-            root = Z * np.sqrt(weights * np.maximum(scores * (1 - scores), 1e-4))[:, None]
-            factor = cholesky(root.T @ root + np.diag(ridge))
+            roots = np.sqrt(weights * np.maximum(scores * (1 - scores), 1e-4))[:, None]
+            blocks = (Z[part] * roots[part] for part in batches(len(Z), _ROWS_IN_CACHE))
+            factor = cholesky(sum(block.T @ block for block in blocks) + np.diag(ridge))
             target = factor @ (theta - floor) - solve_triangular(factor, gradient, trans="T")
             step = nnls(factor, target, maxiter=100 * len(theta))[0] + floor - theta
             theta += step / max(1, np.abs(step).max() / 2)

@@ -1,7 +1,7 @@
 """Evaluation on identical folds, its statistics, the audit for leaks, and checks of shortlists."""
 
 from sklnc.evaluation._audit import audit, audit_evaluation, with_all_labels
-from sklnc.evaluation._backtest import backtest, check_each, check_lists
+from sklnc.evaluation._backtest import backtest, check_lists
 from sklnc.evaluation._compare import compare
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._fingerprint import versions
@@ -31,7 +31,6 @@ __all__ = [
     "audit_evaluation",
     "backtest",
     "best_models",
-    "check_each",
     "check_lists",
     "compare",
     "describe_model",

@@ -1,16 +1,17 @@
 """Measuring how often shortlists would have been right on this very data."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import Side
+from sklnc._utils import Side, check_count
 from sklnc.datasets import Dataset
 from sklnc.evaluation._models import name_models
 from sklnc.evaluation._referee import Referee
-from sklnc.evaluation._trial import ListCheck, Trial
+from sklnc.evaluation._trial import Kind, ListCheck, Trial
 from sklnc.graph import first_years, is_among
 from sklnc.model_selection import HierarchyKFold, PairKFold
 
@@ -59,9 +60,9 @@ def backtest(
     """
     (model,) = name_models(model, random_state).values()
     referee = Referee(data, trust_tables)
-    rows = []
+    kind, rows = Kind("disease", check_count("top", top), unstudied), []
     for year in np.atleast_1d(years).tolist():
-        check = _trial_of_year(model, referee, year).check("disease", top, None, unstudied)
+        check = _trial_of_year(model, referee, year).check_all(kind)
         if check is None:
             raise ValueError(f"No link between nodes known in {year} was first reported later.")
         totals, means = check.lists.sum(), check.lists.mean()
@@ -89,6 +90,7 @@ def check_lists(
     top: int = 20,
     include: Iterable[str] = (),
     unstudied: bool = False,
+    among: Iterable[str] | None = None,
     trust_tables: bool = False,
     random_state: int = 0,
 ) -> ListCheck | None:
@@ -105,69 +107,54 @@ def check_lists(
         What each list is for.
     include : list of str, optional
         Lists to check even if the rest are sampled.
+    among : list of str, optional
+        Let the diseases' lists hold only these lncRNAs. They must not be chosen by their links.
 
     Returns
     -------
     ListCheck or None
         None if the data has too few links to hide any.
     """
-    asked = {(side, unstudied): include}
-    return next(iter(check_each(model, data, asked, top, trust_tables, random_state)), None)
+    chosen = None if among is None else frozenset(among)
+    kind = Kind(side, check_count("top", top), unstudied, chosen)
+    return Checker(model, data, trust_tables, random_state).check(kind, include)
 
 
-def check_each(
-    model: Any,
-    data: Dataset,
-    asked: Mapping[tuple[Side, bool], Iterable[str]],
-    top: int = 20,
-    trust_tables: bool = False,
-    random_state: int = 0,
-    among: Collection[str] | None = None,
-) -> list[ListCheck]:
-    """Run `check_lists` on several kinds of list, which share a fit.
+class Checker:
+    """Does `check_lists` for any number of kinds of list, which share their fits."""
 
-    Parameters
-    ----------
-    model, data, top, trust_tables, random_state
-        See `check_lists`.
-    asked : dict
-        Maps each ``(side, unstudied)`` to its `include`.
-    among : list of str, optional
-        Let the diseases' lists hold only these lncRNAs. They must not be chosen by their links.
+    def __init__(self, model: Any, data: Dataset, trust_tables: bool, random_state: int) -> None:
+        (self.model,) = name_models(model, random_state).values()
+        self.referee, self.random_state = Referee(data, trust_tables), random_state
+        #: The kinds whose sample has been checked, and so costs nothing again.
+        self.kinds: set[Kind] = set()
 
-    Returns
-    -------
-    list of ListCheck
-        Those that could be made.
-    """
-    (model,) = name_models(model, random_state).values()
-    checks: dict[tuple[Side, bool], ListCheck] = {}
-    for trial in _trials(model, Referee(data, trust_tables), random_state):
-        for (side, unstudied), include in asked.items():
-            if (side, unstudied) not in checks and (
-                check := trial.check(side, top, list(include), unstudied, among)
-            ):
-                checks[side, unstudied] = check
-        if len(checks) == len(asked):
-            break
-    return [checks[kind] for kind in asked if kind in checks]
+    def check(self, kind: Kind, include: Iterable[str]) -> ListCheck | None:
+        """Try the latest links, if dates suffice, and else a random fifth."""
+        self.kinds.add(kind)
+        include = list(include)
+        if self._by_year and (check := self._by_year.check_sample(kind, include)):
+            return check
+        return self._by_chance and self._by_chance.check_sample(kind, include)
 
+    @cached_property
+    def _by_year(self) -> Trial | None:
+        year = _cut_off(self.referee.data)
+        return None if year is None else _trial_of_year(self.model, self.referee, year)
 
-def _trials(model: Any, referee: Referee, random_state: int) -> Iterator[Trial]:
-    """Yield the trial on the latest links, if dates suffice, and then that on a random fifth."""
-    data = referee.data
-    if (year := _cut_off(data)) is not None:
-        yield _trial_of_year(model, referee, year)
-    X, y = data.pairs(negatives=1)
-    splitter: Any = PairKFold(random_state=random_state)
-    if data.side_info.hierarchy:
-        splitter = HierarchyKFold(side_info=data.side_info, random_state=random_state)
-    try:
-        train, test = next(splitter.split(X, y))
-    except ValueError:  # fewer links than folds
-        return
-    kept, hidden = (is_among(data.associations, X.iloc[rows]) for rows in (train, test))
-    yield Trial(model, referee, referee.view(kept), hidden, None)
+    @cached_property
+    def _by_chance(self) -> Trial | None:
+        data = self.referee.data
+        X, y = data.pairs(negatives=1)
+        splitter: Any = PairKFold(random_state=self.random_state)
+        if data.side_info.hierarchy:
+            splitter = HierarchyKFold(side_info=data.side_info, random_state=self.random_state)
+        try:
+            train, test = next(splitter.split(X, y))
+        except ValueError:  # fewer links than folds
+            return None
+        kept, hidden = (is_among(data.associations, X.iloc[rows]) for rows in (train, test))
+        return Trial(self.model, self.referee, self.referee.view(kept), hidden, None)
 
 
 def _cut_off(data: Dataset) -> int | None:

@@ -17,6 +17,7 @@ from typing import Any
 import joblib
 
 import sklnc
+from sklnc._cache import own_sources
 
 _LIBRARIES = "numpy scipy pandas scikit-learn imbalanced-learn lightgbm snapml torch skorch joblib"
 # Code that calls one of these depends on something that is neither code nor a parameter.
@@ -36,7 +37,7 @@ def fingerprint(model: Any) -> str | None:
     """Hash a model's parameters and all the code behind them; None if that cannot be certain."""
     try:
         (code := _Code()).dump(model)
-        return joblib.hash((model, code.found, versions(), _own_sources()))
+        return joblib.hash((model, code.found, versions(), own_sources()))
     except Exception:  # such as a lambda, or code that reads a file
         return None
 
@@ -135,8 +136,3 @@ def _is_library(module: str) -> bool:
         site.getusersitepackages(),
     ]
     return bool(file) and any(Path(str(file)).is_relative_to(home) for home in homes)
-
-
-@cache
-def _own_sources() -> str:
-    return joblib.hash([f.read_bytes() for f in sorted(Path(sklnc.__file__).parent.rglob("*.py"))])

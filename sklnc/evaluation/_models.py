@@ -61,6 +61,11 @@ class Recipe:
     random_state: Seed = 0
     use_evidence: bool = True
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether the name is one of sklnc's models, not a user's own."""
+        return self.name.casefold() in MODELS
+
     def build(self, data: Dataset) -> Any:
         """Build the unfitted model."""
         return make_model(self.name, data, self.random_state, use_evidence=self.use_evidence)

@@ -1,15 +1,14 @@
 """One fit on the past, whose lists are searched for the links that it was not shown."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sklnc._models import MODELS
-from sklnc._utils import Array, Side, check_count, other_side
+from sklnc._utils import Array, Side, other_side
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline
 from sklnc.evaluation._hindsight import pseudonyms
@@ -65,6 +64,16 @@ class ListCheck:
         return self.baseline != "popularity"
 
 
+@dataclass(frozen=True)
+class Kind:
+    """A kind of list: for which `side`, how long, and of which lncRNAs."""
+
+    side: Side
+    top: int
+    unstudied: bool = False
+    among: frozenset[str] | None = None
+
+
 @dataclass
 class Trial:
     """A `model` that sees `past`, as of any `year`, and not the `hidden` links."""
@@ -74,31 +83,46 @@ class Trial:
     past: Dataset
     hidden: Array
     year: int | None
+    samples: dict[Kind, ListCheck] = field(default_factory=dict)
 
-    def check(
-        self,
-        side: Side,
-        top: int,
-        include: list[str] | None,
-        unstudied: bool = False,
-        among: Collection[str] | None = None,
-    ) -> ListCheck | None:
-        """Look for the hidden links in the lists of one side. `include` None checks all lists."""
-        data, past, other = self.referee.data, self.past, other_side(side)
-        top, choices = check_count("top", top), past.nodes(other)
-        if not self.hidden.any():
-            return None
-        queries = sort_names([*past.associations[side], *past.match(side, include or ()).values()])
+    def check_all(self, kind: Kind) -> ListCheck | None:
+        """Look for the hidden links in every list of a kind. None if there are none to find."""
+        return _if_any(self._measure(kind, self._own_lists(kind)))
+
+    def check_sample(self, kind: Kind, include: Iterable[str]) -> ListCheck | None:
+        """Do that for a sample, which serves any later question too, and for some more lists."""
+        if kind not in self.samples:
+            n_lists = max(20, _CHECKED_PAIRS // len(self.past.nodes(other_side(kind.side))))
+            self.samples[kind] = self._measure(kind, self._own_lists(kind), n_lists)
+        check = self.samples[kind]
+        names = self.past.match(kind.side, set(include).difference(check.lists.index)).values()
+        if names := sort_names(names).difference(check.lists.index).tolist():
+            more = self._measure(kind, names)
+            lists = pd.concat([check.lists, more.lists])
+            lists = lists.loc[sort_names(lists.index)].rename_axis(kind.side)
+            check = replace(_if_any(check) or more, lists=lists)
+        return _if_any(check)
+
+    def _own_lists(self, kind: Kind) -> list[str]:
+        """Name the lists, less those whose links are mostly their subtypes' or twins'."""
+        own = self.past.associations[kind.side].value_counts()
+        names = sort_names(own.index)
+        known = self.past.count_links(kind.side, names.tolist())
+        return names[own[names].to_numpy() >= _OWN_SHARE * known].tolist()
+
+    def _measure(self, kind: Kind, names: list[str], n_scored: float = np.inf) -> ListCheck:
+        """Draw lists until so many have a link to find, and count the hits in them."""
+        data, past, side, other = self.referee.data, self.past, kind.side, other_side(kind.side)
+        choices, queries = past.nodes(other), pd.Index(names, dtype=object, name=side)
         # Any other node is in the data because of a link to come, if it has one, so it is no test.
         fair = choices.isin(
             [*past.associations[other].unique(), *past.side_info.genome_wide(other)]
         )
-        offered = fair | ~choices.isin(data.associations[other])
-        if unstudied:
+        offered = fair | ~choices.isin(data.associations[other].unique())
+        if kind.unstudied:
             offered &= choices.isin(past.unstudied)
-        if among is not None:
-            offered &= choices.isin(among)
-        names = queries.tolist()
+        if kind.among is not None:
+            offered &= choices.isin(kind.among)
         known, ever = (
             past.known_for(side, names, d.associations)[:, offered] for d in (past, data)
         )
@@ -108,57 +132,44 @@ class Trial:
         # What is reported without a date, or only for a broader disease, is no hit and no miss.
         gone = ever > found
         lists = pd.DataFrame({"known": past.count_links(side, names)}, queries)
-        lists["length"] = np.minimum(offered.sum() - gone.sum(axis=1), top)
+        lists["length"] = np.minimum(offered.sum() - gone.sum(axis=1), kind.top)
         lists["hidden"] = found.sum(axis=1)
-        # A name whose links are mostly those of its subtypes or twins would repeat their lists.
-        own = past.associations[side].value_counts().reindex(queries, fill_value=0)
-        wanted = (own >= _OWN_SHARE * lists["known"]) | queries.isin(include or ())
-        lists = lists[wanted & (lists["known"] > 0) & (lists["length"] > 0)]
-        if include is not None:
-            lists = _sample(lists, include, max(20, _CHECKED_PAIRS // len(choices)))
-        if not len(scored := lists.index[lists["hidden"] > 0]):
-            return None
+        drawn = lists[(lists["known"] > 0) & (lists["length"] > 0)].sample(frac=1, random_state=0)
+        lists = lists[queries.isin(drawn.index[(drawn["hidden"] > 0).cumsum() <= n_scored])]
 
+        scored = lists.index[lists["hidden"] > 0]
         at = queries.get_indexer(scored)
         query, choice = np.nonzero(~gone[at].toarray())
         ends = {side: (scored, query), other: (choices[offered], choice)}
         pairs = Pairs(ends["lncrna"][0], ends["disease"][0], ends["lncrna"][1], ends["disease"][1])
-        labels, pooled = found[at].toarray()[query, choice], []
-        if labels.all():
-            return None
-        baseline, its_scores = self._baseline(unstudied)
-        for name, score in (("model", self._score), ("popularity", its_scores)):
-            scores = score(pairs)
-            table = per_disease_scores(labels, scores, pairs.to_frame()[side], [top])
+        labels, pooled = found[at].toarray()[query, choice], [np.nan, np.nan]
+        baseline, its_scores = self._baseline(kind.unstudied)
+        for i, (name, score) in enumerate((("model", self._score), ("popularity", its_scores))):
+            table = pd.DataFrame(columns=[f"recall_at_{kind.top}", "aupr"], dtype=float)
+            if not labels.all():
+                scores = score(pairs)
+                table = per_disease_scores(labels, scores, pairs.to_frame()[side], [kind.top])
+                pooled[i] = pooled_aupr(labels, scores)
             table = table.reindex(lists.index)
             # The recall is blank where the list holds every candidate, or has nothing to find.
-            lists[f"{name}_hits"] = table[f"recall_at_{top}"].fillna(1) * lists["hidden"]
+            lists[f"{name}_hits"] = table[f"recall_at_{kind.top}"].fillna(1) * lists["hidden"]
             lists[f"{name}_aupr"] = table["aupr"]
-            pooled.append(pooled_aupr(labels, scores))
-        return ListCheck(
-            side,
-            top,
-            self.year,
-            lists.rename_axis(side),
-            pooled[0],
-            pooled[1],
-            baseline,
-            among is not None,
-        )
+        is_among = kind.among is not None
+        return ListCheck(side, kind.top, self.year, lists, pooled[0], pooled[1], baseline, is_among)
 
     @cached_property
-    def _score(self) -> Scorer:
+    def _fitted(self) -> tuple[Any, dict[str, str]]:
         """Fit the model. A user's own may look genes up by name, so only ours get pseudonyms."""
-        is_ours = isinstance(self.model, Recipe) and self.model.name.casefold() in MODELS
+        is_ours = isinstance(self.model, Recipe) and self.model.is_built_in
         names = pseudonyms(self.past) if is_ours and self.year is not None else {}
         seen = self.past.with_genes_renamed(names) if names else self.past
-        fitted = self.referee.model_for(self.model, seen, self.year).fit(*seen.training_pairs())
+        model = self.referee.model_for(self.model, seen, self.year)
+        return model.fit(*seen.training_pairs()), names
 
-        def score(pairs: Pairs) -> Array:
-            lncrnas = pairs.lncrnas.map(lambda name: names.get(name, name))
-            return score_pairs(fitted, Pairs(lncrnas, pairs.diseases, pairs.rows, pairs.cols))
-
-        return score
+    def _score(self, pairs: Pairs) -> Array:
+        model, names = self._fitted
+        lncrnas = pairs.lncrnas.map(lambda name: names.get(name, name))
+        return score_pairs(model, replace(pairs, lncrnas=lncrnas))
 
     def _baseline(self, unstudied: bool) -> tuple[str, Scorer]:
         if not unstudied:
@@ -170,8 +181,5 @@ class Trial:
         return name, partial(fold_change_sizes, self.past)
 
 
-def _sample(lists: pd.DataFrame, include: list[str], n_scored: int) -> pd.DataFrame:
-    """Draw lists, those of `include` first, until so many have a link to find."""
-    drawn = lists.sample(frac=1, random_state=0)
-    drawn = drawn.iloc[np.argsort(~drawn.index.isin(include), kind="stable")]
-    return lists[lists.index.isin(drawn.index[(drawn["hidden"] > 0).cumsum() <= n_scored])]
+def _if_any(check: ListCheck) -> ListCheck | None:
+    return None if np.isnan(check.model_aupr) else check

@@ -42,8 +42,11 @@ class Pairs:
     def distinct(self) -> Array:
         """Index one row of each pair, in an order that does not depend on the rows' order."""
         # With each row's number in its key, a plain sort does it, which is ten times quicker.
-        keys, rows = np.divmod(np.sort(self.keys() * len(self) + np.arange(len(self))), len(self))
-        return rows[np.diff(keys, prepend=-1) > 0]
+        n_bits, packed = len(self).bit_length(), self.keys()
+        packed <<= n_bits
+        packed |= np.arange(len(self))
+        packed.sort()
+        return packed[np.diff(packed >> n_bits, prepend=-1) > 0] & (2**n_bits - 1)
 
     def places(self) -> Array:
         """Give each row the place of its pair among the distinct pairs, in the order of names."""

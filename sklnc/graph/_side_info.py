@@ -164,7 +164,7 @@ class SideInfo:
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_tables": self._tables}
+        return {"_tables": self._tables, "hierarchy": self.hierarchy}
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}: {len(table)}" for name, table in self._tables.items())

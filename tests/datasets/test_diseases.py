@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
+from sklnc._vocabulary.mondo import mondo
 from sklnc.datasets import read_dataset, read_reports
 from sklnc.datasets._names import _abbreviations
-from sklnc.datasets._names._mondo import mondo
 from sklnc.estimators import DegreeBaseline
 from sklnc.ranking import confirm_candidates, count_confirmed, rank_candidates
 

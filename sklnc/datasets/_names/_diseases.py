@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from sklnc._utils import quote
-from sklnc.datasets._log import ReadLog
-from sklnc.datasets._names._abbreviations import AMBIGUOUS, USUAL
-from sklnc.datasets._names._keys import fold
-from sklnc.datasets._names._lexicon import Lexicon, subsets
-from sklnc.datasets._names._mondo import mondo
-from sklnc.datasets._names._resolve import Counts, Resolver, Vocabulary, commonest
-from sklnc.datasets._names._words import (
+from sklnc._vocabulary.abbreviations import AMBIGUOUS, USUAL
+from sklnc._vocabulary.keys import fold
+from sklnc._vocabulary.lexicon import Lexicon, subsets
+from sklnc._vocabulary.mondo import mondo
+from sklnc._vocabulary.words import (
     TUMOUR,
     Words,
     is_tumour_of_site,
     loose_words,
     with_implied,
 )
+from sklnc.datasets._log import ReadLog
+from sklnc.datasets._names._resolve import Counts, Resolver, Vocabulary, commonest
 
 
 class DiseaseResolver(Resolver):

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from sklnc._vocabulary.keys import gene_key
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._names._keys import gene_key
 from sklnc.datasets._names._resolve import Resolver, Vocabulary
 
 # A prefix, an isoform's number, or a mark that does not stand between two numbers.

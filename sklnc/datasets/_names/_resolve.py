@@ -7,9 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from sklnc._utils import Side
+from sklnc._vocabulary.keys import disease_key, fold
+from sklnc._vocabulary.words import is_true_synonym
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._names._keys import disease_key, fold
-from sklnc.datasets._names._words import is_true_synonym
 
 Counts = list[tuple[str, int]]
 

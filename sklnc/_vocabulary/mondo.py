@@ -3,10 +3,11 @@
 import re
 from functools import cache
 
-from sklnc.datasets._names._abbreviations import CERTAIN
-from sklnc.datasets._names._keys import clean, disease_key, fold
-from sklnc.datasets._names._lexicon import Lexicon
-from sklnc.datasets._names._words import is_true_synonym, loose_words, words
+from sklnc._cache import kept, without_collection
+from sklnc._vocabulary.abbreviations import CERTAIN
+from sklnc._vocabulary.keys import clean, disease_key, fold
+from sklnc._vocabulary.lexicon import Lexicon
+from sklnc._vocabulary.words import is_true_synonym, loose_words, words
 
 _ID = re.compile(r"(?:https?://\S*/)?mondo[:_] ?(\d{1,7})")
 # The adrenal gland is no part of the kidney.
@@ -83,5 +84,6 @@ class Mondo(Lexicon):
 
 @cache
 def mondo() -> Mondo:
-    """Load MONDO, once."""
-    return Mondo()
+    """Load MONDO, once. Its index takes five times as long to build as to read back."""
+    with without_collection():
+        return kept("MONDO", Mondo)

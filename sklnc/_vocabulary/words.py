@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from sklnc.datasets._names._abbreviations import CERTAIN
+from sklnc._vocabulary.abbreviations import CERTAIN
 
 Words = frozenset[str]
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
 
-from sklnc.datasets._names._words import Words, is_abbreviation, is_vague, loose_words, sites
+from sklnc._vocabulary.words import Words, is_abbreviation, is_vague, loose_words, sites
 
 # The subsets of a name's words are tried one by one, so a sentence is cut short.
 _MAX_WORDS = 12

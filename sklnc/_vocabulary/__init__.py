@@ -1,0 +1,1 @@
+"""The spelling of names, and MONDO. It imports no library, so it can load while those do."""

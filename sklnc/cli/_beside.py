@@ -1,0 +1,53 @@
+"""Doing a second job on a second core."""
+
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from sklnc._cache import repeat_warnings, with_warnings
+
+T = TypeVar("T")
+
+
+@contextmanager
+def beside(job: Callable[[], T], if_useful: bool = True) -> Iterator[Callable[[], T]]:
+    """Start a job in a copy of this process, and yield a function that waits for its result.
+
+    Only Linux can copy a process safely, and a new one would take longer to start than the job
+    does. Elsewhere, with one core, or if the copy fails in any way, that function does the job.
+    """
+    n_cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
+    if n_cores == 1 or not if_useful:
+        yield job
+        return
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_send, args=(job, receiver, sender))
+    with sender, suppress(OSError):
+        process.start()
+
+    def wait() -> T:
+        with suppress(EOFError, OSError):
+            return repeat_warnings(*receiver.recv())
+        return job()
+
+    try:
+        with threadpool_limits(max(1, n_cores // 2)):
+            yield wait
+    finally:
+        receiver.close()
+        if process.pid:
+            process.kill()
+            process.join()
+
+
+def _send(job: Callable[[], Any], receiver: Any, sender: Any) -> None:
+    receiver.close()  # or this would wait for ever to send to a parent that has been killed
+    # OpenMP's other threads are not copied, and to wait for them would hang.
+    with suppress(BaseException), threadpool_limits(1):
+        sender.send(with_warnings(job))

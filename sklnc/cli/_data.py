@@ -1,0 +1,90 @@
+"""The data that the options name, read only once as long as its files stay the same."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from sklnc._cache import file_digests, kept
+from sklnc._vocabulary.mondo import mondo
+from sklnc.cli._beside import beside
+from sklnc.cli._options import COLUMNS, SIDE_FILES, flag, input_files
+
+if TYPE_CHECKING:
+    from sklnc.datasets import Dataset
+
+T = TypeVar("T")
+
+
+class Source:
+    """Some options, with the content of the files that they name and all that they build `on`.
+
+    Attributes
+    ----------
+    key : tuple or None
+        What the cache knows this by; None if nothing may be kept.
+    """
+
+    def __init__(self, options: Mapping[str, Any], on: Source | None = None) -> None:
+        self._files = input_files(options)
+        self._digests = file_digests(self._files)
+        is_certain = self._digests is not None and (on is None or on.key is not None)
+        self.key: Any = (on and on.key, options, self._digests) if is_certain else None
+
+    def read(self, reader: Callable[[], T]) -> T:
+        """Return what `reader` makes of the files, or what it made of them before."""
+
+        def read_unchanged() -> T:
+            value = reader()
+            if self.key and file_digests(self._files) != self._digests:
+                raise ValueError("An input file changed while it was being read. Try again.")
+            return value
+
+        return kept(self.key, read_unchanged)
+
+
+class DataSource(Source):
+    """The data that the shared options name."""
+
+    def __init__(self, options: Mapping[str, Any], demo_unstudied: int = 0) -> None:
+        own = {n: options[n] for n in (*SIDE_FILES, *COLUMNS, "names_as_typed") if options[n]}
+        _check_options(options, own)
+        self._name, self._unstudied = options["dataset"], demo_unstudied
+        self._given = own | {n: options[n] for n in ("associations", "species", "encoding")}
+        where = os.environ.get("SKLNC_DATA")  # which the list of sources names
+        super().__init__(self._given | {"data": (self._name, demo_unstudied, where)})
+
+    def load(self) -> Dataset:
+        """Read or fetch the data."""
+        return self.read(self._load)
+
+    def _load(self) -> Dataset:
+        # The second core puts MONDO into the cache, while this one imports and reads.
+        needs_mondo = self._name in (None, "human") and "names_as_typed" not in self._given
+        with beside(lambda: mondo().release, needs_mondo):
+            return self._read()
+
+    def _read(self) -> Dataset:
+        from sklnc import datasets
+
+        if self._name == "demo":
+            return datasets.make_dataset(n_unstudied=self._unstudied)
+        if self._name not in (None, "human"):
+            return getattr(datasets, f"fetch_{self._name}")()
+        return (datasets.fetch_human if self._name else datasets.read_dataset)(**self._given)
+
+
+def _check_options(options: Mapping[str, Any], own: Mapping[str, Any]) -> None:
+    if options["dataset"] == "human":
+        return
+    if bool(options["dataset"]) == bool(options["associations"]):
+        raise click.UsageError("Give either --dataset NAME or --associations FILE.")
+    idle = list(own)
+    if not options.get("check"):  # which these two also apply to
+        idle += ["species"] * (options["species"] != "human")
+        idle += ["encoding"] * bool(options["encoding"] and not options.get("among"))
+    if options["dataset"] and idle:
+        raise click.UsageError(f"{flag(idle[0])} goes with --associations or with --dataset human.")
