@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
-from sklearn.metrics import precision_recall_curve, roc_curve
 
 from sklnc._utils import Array, check_choice, other_side
 from sklnc.datasets import Dataset
 from sklnc.evaluation import Evaluation, ListCheck
 from sklnc.evaluation._results import RECALL_LENGTHS
+from sklnc.metrics import tied_blocks
 from sklnc.ranking import find_reasons
 
 __all__ = [
@@ -50,8 +50,8 @@ def plot_roc(evaluation: Evaluation, cv: str | None = None, *, ax: Axes | None =
     Axes
     """
 
-    def curve(labels: Array, scores: Array) -> Array:
-        return np.interp(_GRID, *roc_curve(labels, scores)[:2])
+    def curve(rows: Array, hits: Array) -> Array:
+        return np.interp(_GRID, (rows - hits) / (rows - hits)[-1], hits / hits[-1])
 
     ax = _mean_curves(evaluation, cv, ax, curve, "auc", "AUC")
     ax.plot([0, 1], [0, 1], color="#DDDDDD", linewidth=1, zorder=0)
@@ -64,10 +64,10 @@ def plot_precision_recall(
 ) -> Axes:
     """Draw each model's pooled precision against recall. See `plot_roc` for the parameters."""
 
-    def curve(labels: Array, scores: Array) -> Array:
-        precision, recall, _ = precision_recall_curve(labels, scores)
+    def curve(rows: Array, hits: Array) -> Array:
         # Steps, as average precision takes them; straight lines between points would flatter.
-        return precision[::-1][np.searchsorted(recall[::-1], np.maximum(_GRID, 1e-9))]
+        at = np.searchsorted(hits / hits[-1], np.maximum(_GRID, 1e-9))
+        return hits[at] / rows[at]
 
     ax = _mean_curves(evaluation, cv, ax, curve, "aupr", "AP")
     ax.axhline(
@@ -254,6 +254,13 @@ def _of_split(table: pd.DataFrame, evaluation: Evaluation, cv: str | None) -> pd
     return table[table["cv"] == (cv or evaluation.splits[0])]
 
 
+def _corners(labels: Array, scores: Array) -> tuple[Array, Array]:
+    """Count the rows and the links down the ranking, before and after each score of a link."""
+    _, _, above, size, hits = tied_blocks(labels == 1, scores, np.zeros(len(labels), np.int8))
+    rows, links = np.c_[above, above + size], np.c_[hits.cumsum() - hits, hits.cumsum()]
+    return np.r_[0, rows.ravel(), len(labels)], np.r_[0, links.ravel(), hits.sum()]
+
+
 def _mean_curves(
     evaluation: Evaluation,
     cv: str | None,
@@ -266,7 +273,8 @@ def _mean_curves(
     curves: dict[str, list[Array]] = {name: [] for name in evaluation.outcomes}
     means = _of_split(evaluation.scores, evaluation, cv).groupby("model")[metric].mean()
     for name, fold, scores in evaluation.scored(cv or evaluation.splits[0]):
-        curves[name].append(curve(evaluation.folds.y[fold.test], scores))
+        if 0 < fold.test_links < len(scores):
+            curves[name].append(curve(*_corners(evaluation.folds.labels(fold.test_rows), scores)))
     for name, label, style in _styles(evaluation):
         if curves[name]:
             ax.plot(

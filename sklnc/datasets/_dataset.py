@@ -163,10 +163,12 @@ class Dataset:
         # The last bit of a key carries the label through the shuffle.
         keys = np.empty(len(links) + size, dtype=np.uint32)
         keys[: len(links)], unknown = 2 * links + 1, keys[len(links) :]
-        drawn = None if size == n_unknown else random.choice(n_unknown, size, replace=False)
+        drawn = None
+        if size < n_unknown:
+            drawn = np.sort(random.choice(n_unknown, size, replace=False, shuffle=False))
         before = links - np.arange(len(links))
         for part in batches(size):
-            nth = np.arange(part.start, part.stop) if drawn is None else np.sort(drawn[part])
+            nth = np.arange(part.start, part.stop) if drawn is None else drawn[part]
             # The n-th unknown cell lies after as many links as have at most n unknown cells before.
             unknown[part] = 2 * (nth + np.searchsorted(before, nth, side="right"))
         random.shuffle(keys)

@@ -48,14 +48,15 @@ def plan_rounds(
     random: np.random.RandomState,
 ) -> Rounds:
     """Choose the rows for each mask. Any `history` speaks for linked nodes in their place."""
-    rounds = [
-        (_fair_rows(mask, graph, rows, cols, is_extra, bool(history)), mask) for mask in masks
-    ]
-    usable = (graph.links[rows, cols] > 0) == y  # not the links that a screen was cut down by
+    pool = _at_most(np.arange(len(y)), 5 * MAX_ROWS_PER_MASK, random)
+    among = graph, rows[pool], cols[pool], is_extra[pool], bool(history)
+    rounds = [(pool[_fair_rows(mask, *among)], mask) for mask in masks]
+    usable = y == 0
+    usable[y == 1] = graph.links[rows[y == 1], cols[y == 1]] > 0  # a screen may have been cut down
     rounds = [(kept[usable[kept]], mask) for kept, mask in rounds + history]
     if len(np.unique(np.concatenate([y[kept] for kept, _ in rounds]))) < 2:  # a few links
         return [(np.arange(len(y)), mask) for mask in masks]
-    return [(_at_most(kept, random), mask) for kept, mask in rounds if len(kept)]
+    return [(_at_most(kept, MAX_ROWS_PER_MASK, random), mask) for kept, mask in rounds if len(kept)]
 
 
 def cross_fitted(features: Any) -> list[CrossFitTransformer]:
@@ -72,10 +73,8 @@ def transform_masked(features: Any, X: pd.DataFrame, mask: Mask) -> Any:
         return features.transform(X, **({"mask": mask} if _takes_mask(features) else {}))
 
 
-def _at_most(rows: Array, random: np.random.RandomState) -> Array:
-    if len(rows) <= MAX_ROWS_PER_MASK:
-        return rows
-    return np.sort(random.choice(rows, MAX_ROWS_PER_MASK, replace=False))
+def _at_most(rows: Array, size: int, random: np.random.RandomState) -> Array:
+    return rows if len(rows) <= size else np.sort(random.choice(rows, size, replace=False))
 
 
 def _fair_rows(

@@ -135,7 +135,7 @@ class Checker:
         include = list(include)
         if self._by_year and (check := self._by_year.check_sample(kind, include)):
             return check
-        return self._by_chance and self._by_chance.check_sample(kind, include)
+        return self._by_chance.check_sample(kind, include) if self._by_chance else None
 
     @cached_property
     def _by_year(self) -> Trial | None:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from sklnc._base import seeded
 from sklnc.datasets import Dataset
+from sklnc.evaluation._compact import Shelved
 from sklnc.evaluation._folds import Fold, make_folds
 from sklnc.evaluation._models import name_models, name_predictions, with_baselines
 from sklnc.evaluation._referee import Referee
@@ -72,7 +73,8 @@ def evaluate(
     random_state : int, default=0
         Seeds the folds, and each model that has no seed.
     n_jobs : int, optional
-        How many folds run at once, through joblib, each on one thread.
+        How many folds run at once, through joblib, each on one thread. -1 is one a core, or fewer
+        if they would hold over 50 million pairs together.
     cache_dir : path, optional
         Where finished folds are kept. A fold is reused only if its rows, the data, the model's
         parameters and code, and the libraries' versions are certain to be unchanged.
@@ -107,7 +109,7 @@ def evaluate(
     outcomes: dict[str, dict[Fold, Outcome]] = {name: {} for name in asked}
     for name, table in name_predictions(predictions, named).items():
         outcomes[name] = {
-            fold: Outcome(scores) for fold, scores in folds.align(name, table).items()
+            fold: Outcome(Shelved(scores)) for fold, scores in folds.align(name, table).items()
         }
     tuning = Tuning(tune) if not isinstance(tune, Tuning | None) else tune
     search = Search(tuning or Tuning(1), described if tuning else {}, folds, random_state)

@@ -11,7 +11,10 @@ import pandas as pd
 from sklnc import model_selection
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
-from sklnc.graph import Pairs, check_labelled, check_pairs
+from sklnc.datasets._limits import check_limit
+from sklnc.evaluation._compact import Rows
+from sklnc.graph import Pairs, check_labelled
+from sklnc.model_selection._kfold import Splits
 from sklnc.model_selection.sampling import link_degrees, matched_rows, sample_rows
 
 #: The named splits, and the question that each one asks.
@@ -38,14 +41,31 @@ _MATCHED = "degree-matched"
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One fold of one split: the positions of its rows, and what its links are set against."""
+    """One fold of one split: its rows, their links, and what those are set against."""
 
     cv: str
     number: int
-    train: Array
-    test: Array
+    train_rows: Rows = field(repr=False)
+    test_rows: Rows = field(repr=False)
+    train_links: int
+    test_links: int
     candidates: str
     n_splits: int | None = None
+
+    @property
+    def train(self) -> Array:
+        """The positions of the training rows."""
+        return self.train_rows.positions
+
+    @property
+    def test(self) -> Array:
+        """The positions of the test rows."""
+        return self.test_rows.positions
+
+    @property
+    def is_scorable(self) -> bool:
+        """Whether it has a link to train on, and both a link and an unknown pair to test."""
+        return self.train_links > 0 and 0 < self.test_links < len(self.test_rows)
 
 
 @dataclass(frozen=True)
@@ -58,22 +78,35 @@ class _Split:
     test_unlinked: bool
     random_state: int
 
-    def cut(self, X: pd.DataFrame, y: Array, rows: Array) -> Iterator[Fold]:
-        """Yield the folds of some `rows`."""
-        pairs, linked, n_splits = check_pairs(X), y == 1, getattr(self.splitter, "n_splits", None)
-        for number, (train, test) in enumerate(self.splitter.split(X.iloc[rows], y[rows])):
-            train, test = rows[train], rows[test]
+    def cut(self, X: pd.DataFrame, y: Array, rows: Array | None) -> Iterator[Fold]:
+        """Yield the folds of some `rows`, or of all."""
+        # The codes as they are, since `check_pairs` would make a wider copy.
+        columns = [X[side].array for side in SIDES]
+        pairs = Pairs(*(own.categories for own in columns), *(own.codes for own in columns))
+        linked, n_splits = y == 1, getattr(self.splitter, "n_splits", None)
+        for number, (train, test) in enumerate(self._parts(X, y, pairs, rows)):
             degrees = link_degrees(pairs.take(train), linked[train])
+            test = np.flatnonzero(test) if test.dtype == bool else test
             if self.candidates == _MATCHED:
                 test = test[
                     matched_rows(pairs.take(test), linked[test], degrees, self.random_state)
                 ]
             if not self.test_unlinked:
                 test = test[_is_fair(pairs, train, test, degrees)]
-            yield Fold(self.name, number, train, test, self.candidates, n_splits)
+            ends = Rows(train, len(y)), Rows(test, len(y))
+            n_links = int(degrees[0].sum()), int(linked[test].sum())
+            yield Fold(self.name, number, *ends, *n_links, self.candidates, n_splits)
+
+    def _parts(self, X: pd.DataFrame, y: Array, pairs: Pairs, rows: Array | None) -> Splits:
+        """Yield each fold's training and test rows, as positions or as marks."""
+        if rows is None and type(self.splitter) in _SPLITTERS.values():
+            return self.splitter.mark(pairs, y == 1)
+        rows = np.arange(len(y)) if rows is None else rows
+        parts = self.splitter.split(X.iloc[rows], y[rows])
+        return ((rows[train], rows[test]) for train, test in parts)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Folds:
     """The pairs `X` and labels `y` of a data set, and all the `folds` of a run."""
 
@@ -81,7 +114,19 @@ class Folds:
     y: Array
     folds: list[Fold]
     test_unlinked: bool = False
-    _splits: Mapping[str, _Split] = field(default_factory=dict, repr=False)
+    _splits: Mapping[str, _Split] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"Folds({len(self.folds)} folds of {len(self.y):,} pairs: {', '.join(self._splits)})"
+
+    def pairs(self, rows: Rows) -> pd.DataFrame:
+        """Return the pairs of a fold's `train_rows` or `test_rows`."""
+        index = rows.index
+        return pd.DataFrame({side: self.X[side].array[index] for side in SIDES}, copy=False)
+
+    def labels(self, rows: Rows) -> Array:
+        """Return their labels."""
+        return self.y[rows.index]
 
     def rows(self, positions: Array) -> pd.DataFrame:
         """Return some pairs with their ``label``."""
@@ -89,26 +134,23 @@ class Folds:
 
     def links(self, fold: Fold) -> pd.DataFrame:
         """Return the training links of a fold."""
-        return self.X.iloc[fold.train[self.y[fold.train] == 1]]
+        return self.pairs(fold.train_rows).iloc[np.flatnonzero(self.labels(fold.train_rows))]
 
     def scorable(self) -> list[Fold]:
         """List the folds with a link to train on, and both a link and an unknown pair to test."""
-        return list(filter(self._is_scorable, self.folds))
+        return [fold for fold in self.folds if fold.is_scorable]
 
     def within(self, fold: Fold, n_folds: int) -> list[Fold]:
         """Split a fold's training rows as its own split does; return the first scorable folds."""
         inner = self._splits[fold.cv].cut(self.X, self.y, fold.train)
         cause = "no part has both a link and an unknown pair to test."
         try:
-            if found := list(islice(filter(self._is_scorable, inner), n_folds)):
+            if found := list(islice((own for own in inner if own.is_scorable), n_folds)):
                 return found
         except (ValueError, IndexError) as error:  # a splitter of fixed rows raises the second
             cause = str(error)
         where = f"fold {fold.number} of {fold.cv!r}"
         raise ValueError(f"Cannot split the training rows of {where} again, to tune: {cause}")
-
-    def _is_scorable(self, fold: Fold) -> bool:
-        return 1 in self.y[fold.train] and 0 < self.y[fold.test].sum() < len(fold.test)
 
     def to_frame(self) -> pd.DataFrame:
         """List the folds for use elsewhere: ``lncrna, disease, label, cv, fold, role``."""
@@ -154,11 +196,10 @@ def make_folds(
 ) -> Folds:
     """Cut a data set into folds. See `evaluate` for the parameters."""
     check_choice("candidates", candidates, ("all", "balanced"))
+    check_limit("The data", data.n_pairs, "pairs", "Evaluate on fewer lncRNAs or diseases.")
     X, y = data.pairs()
     y = y.astype(np.int8)  # there may be a hundred million
-    pairs, linked = check_labelled(X, y)
-    everything = np.arange(len(y), dtype=np.int32)
-    sampled = everything if candidates == "all" else sample_rows(pairs, linked, 1, random_state)
+    sampled = None if candidates == "all" else sample_rows(*check_labelled(X, y), 1, random_state)
     folds: list[Fold] = []
     splits = {}
     for name, splitter in _name_splitters(cv).items():
@@ -171,7 +212,7 @@ def make_folds(
             )
         against = _MATCHED if matched else candidates
         splits[name] = _Split(name, splitter, against, test_unlinked, random_state)
-        folds += splits[name].cut(X, y, everything if matched else sampled)
+        folds += splits[name].cut(X, y, None if matched else sampled)
     return Folds(X, y, folds, test_unlinked, splits)
 
 

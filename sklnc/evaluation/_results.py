@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._models import BASELINES
-from sklnc._utils import Array, check_choice
+from sklnc._utils import Array, check_choice, quote
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, Folds
 from sklnc.evaluation._models import describe_model
@@ -57,6 +57,9 @@ class Evaluation:
     audited: str = ""
     leaky: str = ""
 
+    def __repr__(self) -> str:
+        return f"Evaluation({quote(self.outcomes)} on {self.data.name}, by {quote(self.splits)})"
+
     @property
     def splits(self) -> list[str]:
         """The names of the splits."""
@@ -86,7 +89,7 @@ class Evaluation:
             check_choice("cv", cv, self.splits)
         for name, own in self.outcomes.items():
             for fold in self.folds.folds:
-                if (scores := own[fold].scores) is not None and cv in (None, fold.cv):
+                if cv in (None, fold.cv) and (scores := own[fold].scores) is not None:
                     yield name, fold, scores
 
     @cached_property
@@ -100,9 +103,9 @@ class Evaluation:
         return self._per_node(per_lncrna_scores)
 
     def _per_node(self, score: Callable[..., pd.DataFrame]) -> pd.DataFrame:
-        X, y = self.folds.X, self.folds.y
+        pairs, labels = self.folds.pairs, self.folds.labels
         tables = [
-            score(y[fold.test], scores, X.iloc[fold.test], RECALL_LENGTHS)
+            score(labels(fold.test_rows), scores, pairs(fold.test_rows), RECALL_LENGTHS)
             .reset_index()
             .assign(model=name, cv=fold.cv, fold=fold.number)
             for name, fold, scores in self.scored()
@@ -174,8 +177,8 @@ class Evaluation:
 
     def overlap(self, cv: str) -> float:
         """Return the ratio of test to training links in a split, at least that of k folds."""
-        folds, y = [fold for fold in self.folds.folds if fold.cv == cv], self.folds.y
-        ratio = sum(y[f.test].sum() for f in folds) / max(sum(y[f.train].sum() for f in folds), 1)
+        folds = [fold for fold in self.folds.folds if fold.cv == cv]
+        ratio = sum(f.test_links for f in folds) / max(sum(f.train_links for f in folds), 1)
         return max(float(ratio), 1 / max((folds[0].n_splits or np.inf) - 1, 1))
 
     def predictions(self) -> pd.DataFrame:
@@ -205,19 +208,19 @@ class Evaluation:
         return {"models": models, "failures": self.failures, "leak_note": self.leak_note}
 
     def _row(self, name: str, fold: Fold) -> dict[str, Any]:
-        outcome, labels = self.outcomes[name][fold], self.folds.y[fold.test]
-        n_links = int(labels.sum())
+        outcome, labels = self.outcomes[name][fold], self.folds.labels(fold.test_rows)
+        n_links, scores = fold.test_links, outcome.scores
         row = {"model": name, "cv": fold.cv, "fold": fold.number, "auc": np.nan, "aupr": np.nan}
         row |= {"candidates": fold.candidates, "test_pairs": len(labels), "test_links": n_links}
         row |= {"prevalence": n_links / max(len(labels), 1), "note": self.leak_note}
         if outcome.error:
             return row | {"note": f"failed: {outcome.error}"}
-        if outcome.scores is None or not 0 < n_links < len(labels):
+        if scores is None or not 0 < n_links < len(labels):
             lacks = "unknown pair" if 0 < n_links == len(labels) else "link"
             return row | {"note": f"a fold has no {lacks}"}
-        row |= pooled_scores(labels, outcome.scores)
+        row |= pooled_scores(labels, scores)
         if fold.candidates != "all":
-            called = outcome.scores > 0.5
+            called = scores > 0.5
             hits = labels[called].sum()
             row |= {"precision": hits / max(called.sum(), 1), "recall": hits / n_links}
             row |= {

@@ -14,17 +14,19 @@ from typing import Any
 
 import joblib
 import numpy as np
-import pandas as pd
 from sklearn.utils.parallel import Parallel, delayed
 
 from sklnc._base import one_thread
 from sklnc._utils import Array
+from sklnc.evaluation._compact import Shelved
 from sklnc.evaluation._fingerprint import fingerprint
 from sklnc.evaluation._folds import Fold, Folds
 from sklnc.evaluation._models import engine_of
 from sklnc.graph import SideInfo, unread_tables
 from sklnc.metrics import positive_scores
 
+# Each fold that runs has a copy of its training pairs.
+_PAIRS_AT_ONCE = 50_000_000
 _DIED = "the worker process died"
 
 
@@ -32,13 +34,18 @@ _DIED = "the worker process died"
 class Outcome:
     """The scores of a fold's test rows, or the reason why there are none."""
 
-    scores: Array | None = None
+    shelved: Shelved | None = field(default=None, repr=False)
     error: str = ""
     fit_seconds: float = 0.0
     score_seconds: float = 0.0
     engine: str = ""
     unread: list[str] = field(default_factory=list)
     resumed: bool = False
+
+    @property
+    def scores(self) -> Array | None:
+        """The scores, if there are any."""
+        return self.shelved.get() if self.shelved else None
 
 
 def run_folds(
@@ -51,12 +58,14 @@ def run_folds(
     for number, (fold, model) in enumerate(models):
         path = None
         if cache_dir and (code := fingerprint(model)):
-            path = cache_dir / f"{joblib.hash((code, rows, fold.train, fold.test))}.npz"
-        if path and (outcome := _load(path, len(fold.test))):
+            path = cache_dir / f"{joblib.hash((code, rows, fold.train_rows, fold.test_rows))}.npz"
+        if path and (outcome := _load(path, len(fold.test_rows))):
             yield fold, outcome
         else:
             waiting[number] = fold, path
-            jobs[number] = model, folds.X, folds.y, fold
+            jobs[number] = model, Folds(folds.X, folds.y, [fold])
+    if n_jobs == -1 and len(folds.y) * joblib.cpu_count() > _PAIRS_AT_ONCE:
+        n_jobs = max(1, _PAIRS_AT_ONCE // len(folds.y))
     for number, outcome in _run_all(jobs, n_jobs):
         fold, path = waiting[number]
         if path and not outcome.error:
@@ -100,7 +109,8 @@ def _run_packed(job: bytes) -> tuple[int, Outcome]:
     return _run(*pickle.loads(job))
 
 
-def _run(number: int, model: Any, X: pd.DataFrame, y: Array, fold: Fold) -> tuple[int, Outcome]:
+def _run(number: int, model: Any, table: Folds) -> tuple[int, Outcome]:
+    train, test = table.folds[0].train_rows, table.folds[0].test_rows
     try:
         given = [value for value in model.get_params().values() if isinstance(value, SideInfo)]
         # One thread a fold: no core is oversubscribed, and sums are the same on every backend.
@@ -109,21 +119,23 @@ def _run(number: int, model: Any, X: pd.DataFrame, y: Array, fold: Fold) -> tupl
             unread_tables(t for side_info in given for t in side_info.tables) as unread,
         ):
             start = time.perf_counter()
-            fitted = model.fit(X.iloc[fold.train], y[fold.train].astype(int))
+            fitted = model.fit(table.pairs(train), table.labels(train).astype(int))
             middle = time.perf_counter()
-            scores = positive_scores(fitted, X.iloc[fold.test])
-        if scores.shape != fold.test.shape:
-            raise ValueError(f"it returned {len(scores)} scores for {len(fold.test)} pairs")
+            scores = positive_scores(fitted, table.pairs(test))
+        if scores.shape != (len(test),):
+            raise ValueError(f"it returned {len(scores)} scores for {len(test)} pairs")
     except Exception as error:
         return number, Outcome(error=" ".join(f"{type(error).__name__}: {error}".split()))
     seconds = middle - start, time.perf_counter() - middle
-    return number, Outcome(scores, "", *seconds, engine_of(fitted), unread)
+    return number, Outcome(
+        Shelved(np.ascontiguousarray(scores)), "", *seconds, engine_of(fitted), unread
+    )
 
 
 def _save(path: Path, outcome: Outcome) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     facts = {
-        name: value for name, value in vars(outcome).items() if name not in ("scores", "resumed")
+        name: value for name, value in vars(outcome).items() if name not in ("shelved", "resumed")
     }
     partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")
     with partial.open("wb") as file:
@@ -138,5 +150,5 @@ def _load(path: Path, n_scores: int) -> Outcome | None:
     with suppress(Exception), np.load(path) as stored:
         scores, facts = stored["scores"], json.loads(str(stored["facts"]))
         if scores.shape == (n_scores,) and np.isfinite(scores).all():
-            return Outcome(scores, **facts, resumed=True)
+            return Outcome(Shelved(scores), **facts, resumed=True)
     return None

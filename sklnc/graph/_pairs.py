@@ -68,7 +68,7 @@ class Pairs:
     def count_repeats(self) -> int:
         """Count the rows that repeat an earlier pair."""
         seen = self._cells()
-        return len(self) - (len(self.distinct()) if seen is None else np.count_nonzero(seen))
+        return len(self) - (len(self.distinct()) if seen is None else int(np.count_nonzero(seen)))
 
     def _cells(self) -> Array | None:
         """Mark the pairs among all possible ones; None if that would take more than sorting."""

@@ -23,8 +23,10 @@ class Columns:
 
     def whole(self) -> Array:
         """Build all of it."""
+        if len(blocks := list(self.blocks())) == 1:
+            return self.build(blocks[0])
         matrix = np.empty(self.shape, dtype=np.float32)
-        for at in self.blocks():
+        for at in blocks:
             matrix[:, at[0] : at[-1] + 1] = self.build(at)
         return matrix
 
@@ -51,13 +53,9 @@ class Columns:
 
 def products(left: Any, right: Any) -> Columns:
     """Return ``left @ right.T`` for a sparse `right`, whose rows give the columns."""
-    flipped = left.T.tocsr() if sparse.issparse(left) else left.T
-
-    def build(at: Array) -> Array:
-        block = right[at] @ flipped
-        return dense(block.T.tocsr() if sparse.issparse(block) else np.ascontiguousarray(block.T))
-
-    return Columns((left.shape[0], right.shape[0]), build)
+    left = left.tocsr() if sparse.issparse(left) else left
+    shape = left.shape[0], right.shape[0]
+    return Columns(shape, lambda at: np.ascontiguousarray(dense(left @ right[at].T)))
 
 
 def dense_products(left: sparse.csr_array, right: sparse.csr_array) -> Columns:

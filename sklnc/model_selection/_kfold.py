@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_random_state
 
-from sklnc._utils import Array, Seed, check_count
+from sklnc._utils import Array, Seed, batches, check_count
 from sklnc.graph import Pairs, check_labelled, check_pairs
 from sklnc.model_selection.sampling import sample_rows
 
@@ -19,10 +19,19 @@ Splits = Iterator[tuple[Array, Array]]
 
 def assign_folds(items: Array, n_splits: int, random: np.random.RandomState, what: str) -> Array:
     """Deal the distinct `items` into folds of equal size; return each one's fold."""
-    distinct, places = np.unique(items, return_inverse=True)
-    if n_splits > len(distinct):
-        raise ValueError(f"Cannot make {n_splits} folds from {len(distinct)} {what}.")
-    return (random.permutation(len(distinct)) % n_splits)[places]
+    distinct = np.unique(items)
+    dealt = _shuffled(len(distinct), n_splits, random, what) % n_splits
+    folds = np.empty(len(items), dtype=np.min_scalar_type(n_splits))
+    for part in batches(len(items)):
+        folds[part] = dealt[np.searchsorted(distinct, items[part])]
+    return folds
+
+
+def _shuffled(size: int, n_splits: int, random: np.random.RandomState, what: str) -> Array:
+    if n_splits > size:
+        raise ValueError(f"Cannot make {n_splits} folds from {size} {what}.")
+    random.shuffle(deck := np.arange(size, dtype=np.int32))
+    return deck
 
 
 def split_unknown(
@@ -30,8 +39,8 @@ def split_unknown(
 ) -> tuple[Array, Array]:
     """Add a sample of the `unknown` rows to the links in `train`; also return the others."""
     pool = np.flatnonzero(train | unknown)
-    keys = pairs.keys()
-    sampled = np.isin(keys, keys[pool[sample_rows(pairs.take(pool), train[pool], ratio, random)]])
+    drawn = pool[sample_rows(pairs.take(pool), train[pool], ratio, random)]
+    sampled = pairs.among(pairs.take(drawn).keys())
     if not (unknown & ~sampled).any():
         raise ValueError(
             "No unknown pair is left to test on. Give this splitter every pair, as "
@@ -59,10 +68,14 @@ class RepeatedFolds(BaseCrossValidator):
             linked = np.zeros(len(pairs), dtype=bool)
         else:
             pairs, linked = check_labelled(X, y)
+        for train, test in self.mark(pairs, linked):
+            yield np.flatnonzero(train), np.flatnonzero(test)
+
+    def mark(self, pairs: Pairs, linked: Array) -> Splits:
+        """Do what `split` does for checked pairs, with marks in place of the larger positions."""
         random = check_random_state(self.random_state)
         for _ in range(self.n_repeats):
-            for train, test in self._folds(pairs, linked, random):
-                yield np.flatnonzero(train), np.flatnonzero(test)
+            yield from self._folds(pairs, linked, random)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """Count the folds of all repeats."""
@@ -90,13 +103,16 @@ class PairKFold(RepeatedFolds):
     """
 
     def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
-        _, first, places = np.unique(pairs.keys(), return_index=True, return_inverse=True)
-        if self.n_splits > len(first):
-            raise ValueError(f"Cannot make {self.n_splits} folds from {len(first)} pairs.")
-        deck = random.permutation(len(first))
-        deck = deck[np.argsort(linked[first][deck], kind="stable")]
-        folds = np.empty(len(first), dtype=int)
-        folds[deck] = np.arange(len(first)) % self.n_splits
+        places = pairs.places()
+        deck = _shuffled(places.max() + 1, self.n_splits, random, "pairs")
+        is_link = np.zeros(len(deck), dtype=bool)
+        is_link[places[linked]] = True
+        # The unknown pairs are dealt first, and then the links.
+        is_link, folds = is_link[deck], np.empty(len(deck), dtype=np.min_scalar_type(self.n_splits))
+        unknown, links = deck[~is_link], deck[is_link]
+        for fold in range(self.n_splits):
+            folds[unknown[fold :: self.n_splits]] = fold
+            folds[links[(fold - len(unknown)) % self.n_splits :: self.n_splits]] = fold
         return self._partition(folds[places])
 
 
@@ -129,7 +145,7 @@ class LinkKFold(RepeatedFolds):
 
     def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
         folds = np.full(len(pairs), -1)
-        folds[linked] = assign_folds(pairs.keys()[linked], self.n_splits, random, "links")
+        folds[linked] = assign_folds(pairs.take(linked).keys(), self.n_splits, random, "links")
         for others, held_out in self._partition(folds):
             train, rest = split_unknown(pairs, linked & others, ~linked, self.negatives, random)
             yield train, held_out | rest

@@ -126,8 +126,9 @@ def describe_pairs(evaluation: Evaluation, cv: str) -> str:
     sizes = []
     for fold in folds:
         is_unused = np.ones(len(y), dtype=bool)
-        is_unused[fold.train] = is_unused[fold.test] = False
-        sizes.append([(len(own), own.sum()) for own in (y[fold.train], y[fold.test], y[is_unused])])
+        is_unused[fold.train_rows.index] = is_unused[fold.test_rows.index] = False
+        used = (len(fold.train_rows), fold.train_links), (len(fold.test_rows), fold.test_links)
+        sizes.append([*used, (is_unused.sum(), y[is_unused].sum())])
     trained, tested, unused = (
         f"{count(pairs, 'pair(s)')} ({count(links, 'link(s)')})"
         for pairs, links in np.mean(sizes, axis=0)

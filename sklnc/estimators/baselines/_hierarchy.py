@@ -22,5 +22,7 @@ class HierarchyBaseline(DegreeBaseline):
 
     def _score(self, pairs: Pairs) -> Array:
         graph, rows, cols = self.graph_.locate(pairs)
-        support = (graph.links @ graph.ancestors())[rows, cols] + super()._score(pairs)
+        support = (graph.links @ graph.ancestors()).sorted_indices()[rows, cols] + super()._score(
+            pairs
+        )
         return support / (support + 1)

@@ -52,7 +52,7 @@ def _similarities(graph: Graph) -> Iterator[tuple[str, Columns]]:
         yield "lineage", _cubed_cosines(scale(terms, cols=np.log(diseases.n_fitted / counts)))
     if side_info.has("disease_similarity"):
         supplied = graph.aligned("disease_similarity")
-        yield "supplied", Columns(supplied.shape, lambda at: supplied[at].T)
+        yield "supplied", Columns(supplied.shape, lambda at: supplied[at].T.copy())
     if side_info.has("mirna_disease"):
         yield "mirna", _cubed_cosines(graph.mirna_profiles("disease"))
     if side_info.has("disease_features"):

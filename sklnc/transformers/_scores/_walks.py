@@ -42,6 +42,7 @@ def ease(context: Context, rows: Array, cols: Array) -> Scores:
         fit = context.keep("ease", lambda: _Ease(tall, n_fitted))
         long, short = (cols, rows) if flip else (rows, cols)
         own = cells_at(tall, long, short)
+        short = fit.places[short]
         errors = product_at(fit.hubs, fit.weights, long, short) + own * fit.outside[short]
         scores[int(flip)] = own - errors / fit.diagonal[short]
         scores[int(not flip)] = dense(own - errors * _EASE_RIDGE / fit.residual_share[long])
@@ -51,24 +52,23 @@ def ease(context: Context, rows: Array, cols: Array) -> Scores:
 class _Ease:
     """Regresses each column of `tall` on the `hubs`: all columns, or those with the most links.
 
-    ``hubs @ weights + tall * outside`` are the errors of that fit, divided by the ridge.
+    With the columns in their `places`, the hubs first, ``hubs @ weights + tall * outside`` are
+    the errors of that fit, divided by the ridge.
     """
 
     def __init__(self, tall: sparse.csr_array, n_fitted: int) -> None:
+        n_hubs = min(n_fitted, _MAX_HUBS)
         degrees = np.bincount(tall.indices, minlength=tall.shape[1])
-        is_hub = np.zeros(len(degrees), dtype=bool)
-        is_hub[np.argsort(-degrees[:n_fitted], kind="stable")[:_MAX_HUBS]] = True
-        self.hubs = tall[:, np.flatnonzero(is_hub)]
-        shared = dense(self.hubs.T.tocsr() @ tall)
-        gram = shared[:, is_hub]
-        gram[np.diag_indices_from(gram)] += _EASE_RIDGE
-        inverse = np.ascontiguousarray(inv(gram, overwrite_a=True, check_finite=False))
-        self.weights = np.empty_like(shared)
-        self.weights[:, is_hub] = inverse
-        self.weights[:, ~is_hub] = inverse @ shared[:, ~is_hub] / -_EASE_RIDGE
-        self.outside = (~is_hub / _EASE_RIDGE).astype(np.float32)
-        self.diagonal = self.outside.copy()
-        self.diagonal[is_hub] = inverse.diagonal()
+        is_other = np.ones(len(degrees), dtype=bool)
+        is_other[np.argsort(-degrees[:n_fitted], kind="stable")[:n_hubs]] = False
+        order = np.argsort(is_other, kind="stable")
+        self.places, self.hubs = np.argsort(order), tall[:, order[:n_hubs]]
+        self.weights = dense(self.hubs.T.tocsr() @ tall[:, order])
+        gram = self.weights[:, :n_hubs] + _EASE_RIDGE * np.eye(n_hubs, dtype=np.float32)
+        self.weights[:, :n_hubs] = inverse = inv(gram, overwrite_a=True, check_finite=False)
+        self.weights[:, n_hubs:] = inverse / -_EASE_RIDGE @ self.weights[:, n_hubs:]
+        self.outside = (is_other[order] / _EASE_RIDGE).astype(np.float32)
+        self.diagonal = np.r_[inverse.diagonal(), self.outside[n_hubs:]]
         rows = row_of_cells(self.hubs)
-        leverage = product_at(self.hubs, inverse, rows, self.hubs.indices)
+        leverage = product_at(self.hubs, self.weights, rows, self.hubs.indices)
         self.residual_share = 1 - np.bincount(rows, leverage, tall.shape[0])
