@@ -10,7 +10,7 @@ from sklnc._base import Default
 from sklnc._training import on_device
 from sklnc._utils import Array, Seed
 from sklnc.estimators._attention import AttentionFusionClassifier
-from sklnc.estimators._pair import PairClassifier
+from sklnc.estimators._published import PublishedModel
 from sklnc.graph import Pairs, SideInfo
 from sklnc.transformers import (
     ConvAutoencoder,
@@ -36,7 +36,7 @@ _PUBLISHED = {
 }
 
 
-class VADLPClassifier(PairClassifier):
+class VADLPClassifier(PublishedModel):
     """VADLP: three learnt views of a pair in the three-layer graph, fused by attention.
 
     The views are a `ConvAutoencoder` of `RandomWalkTopology`, and a `ConvAutoencoder` and a

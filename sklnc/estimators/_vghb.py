@@ -8,7 +8,7 @@ from sklearn.pipeline import FeatureUnion
 from sklnc._training import on_device
 from sklnc._utils import Seed, check_choice
 from sklnc.estimators._newton import NewtonBoostingClassifier
-from sklnc.estimators._pair import PairClassifier
+from sklnc.estimators._published import PublishedModel
 from sklnc.graph import SideInfo
 from sklnc.transformers import FusedSimilarity, SVDFeatures, VGAEFeatures
 
@@ -29,7 +29,7 @@ _PUBLISHED = {
 }
 
 
-class VGHBClassifier(PairClassifier):
+class VGHBClassifier(PublishedModel):
     """LDA-VGHB: `SVDFeatures` and `VGAEFeatures`, cross-fitted, then Newton boosting.
 
     Parameters

@@ -9,7 +9,7 @@ from sklnc.graph import Graph
 from sklnc.graph.linalg import best_match_similarity, dense
 from sklnc.transformers._functional import FunctionalSimilarity
 from sklnc.transformers._semantic import supplied_or_semantic
-from sklnc.transformers.base import CrossFitTransformer
+from sklnc.transformers.base import USE_GRAPHBOOST, CrossFitTransformer, check_feature_bytes
 
 #: The most lncRNAs, diseases and miRNAs together: each pair has two dense rows of that length.
 MAX_NODES = 5_000
@@ -26,14 +26,14 @@ class ThreeLayerTransformer(CrossFitTransformer):
         lncrnas = FunctionalSimilarity(self.disease_similarity)
         return {"disease_similarity": supplied_or_semantic(), "lncrna_similarity": lncrnas}
 
-    def _learn(self, graph: Graph) -> None:
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
         n_nodes = len(graph.lncrnas) + len(graph.diseases) + len(graph.side_info.mirnas)
         if n_nodes > MAX_NODES:
             raise ValueError(
                 f"The graph has {n_nodes:,} lncRNAs, diseases and miRNAs, over the limit of "
-                f"{MAX_NODES:,} for a dense N x N graph. Use GraphBoostClassifier "
-                "(--model graphboost) instead."
+                f"{MAX_NODES:,} for a dense N x N graph. {USE_GRAPHBOOST}"
             )
+        check_feature_bytes(n_pairs, 2 * n_nodes)
 
     def _edges(self, graph: Graph) -> tuple[Array, Array]:
         """Return the weights from each lncRNA, and from each disease, to all fitted nodes."""

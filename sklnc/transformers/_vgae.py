@@ -10,7 +10,7 @@ from sklnc._utils import SIDES, Array, Seed, Side, check_count, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers._fused import FusedSimilarity
-from sklnc.transformers.base import NodeEmbedder, NodeRows, Similarity
+from sklnc.transformers.base import NodeEmbedder, NodeRows, Similarity, check_dense
 
 
 class VGAEFeatures(NetMixin, NodeEmbedder):
@@ -87,6 +87,9 @@ class VGAEFeatures(NetMixin, NodeEmbedder):
 
     def _default_parts(self) -> dict[str, Any]:
         return {f"{side}_similarity": FusedSimilarity(side=side) for side in SIDES}
+
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
+        check_dense(graph, *SIDES)
 
     def _learn(self, graph: Graph) -> None:
         random = check_random_state(self.random_state)

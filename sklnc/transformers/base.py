@@ -23,8 +23,37 @@ MAX_DENSE_NODES = 10_000
 
 #: The most features that one call returns.
 MAX_FEATURE_BYTES = 4e9
+#: The advice for data that is too large, in Python and on the command line.
+USE_GRAPHBOOST = "Use GraphBoostClassifier (--model graphboost) instead."
 
 _ESCAPES = {ord(character): f"%{ord(character):02X}" for character in '%",:<[]{}'}
+
+
+def check_dense(graph: Graph, *sides: Side) -> None:
+    """Refuse a side with too many nodes for a node x node matrix."""
+    for side in sides:
+        names = graph.nodes(side).names
+        # A `MatrixEstimator` adds the blank name, which the user has not given.
+        if (n_nodes := len(names) - ("" in names)) > MAX_DENSE_NODES:
+            advice = (
+                USE_GRAPHBOOST
+                if side == "lncrna"
+                else "Give fewer diseases; those that only a side table names count too."
+            )
+            raise ValueError(
+                f"A dense matrix over {n_nodes:,} {side} nodes is over the limit of "
+                f"{MAX_DENSE_NODES:,}. {advice}"
+            )
+
+
+def check_feature_bytes(n_pairs: int, n_features: int) -> None:
+    """Refuse more float32 features than one call may return."""
+    if (size := 4 * n_pairs * n_features) > MAX_FEATURE_BYTES:
+        raise ValueError(
+            f"The features of {n_pairs:,} pairs would take {size / 1e9:.2f} GB, over the limit of "
+            f"{MAX_FEATURE_BYTES / 1e9:.0f} GB. {USE_GRAPHBOOST} Or, in Python, sample fewer "
+            "unknown pairs, and let PairClassifier predict in chunks."
+        )
 
 
 @dataclass(frozen=True)
@@ -87,9 +116,12 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         self.n_folds = n_folds
         self.mask_seed = mask_seed
 
-    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Freeze the nodes, and take the links from the rows of `X` whose `y` is 1."""
+        return self._fit(X, y, will_transform=False)
+
+    @all_or_nothing
+    def _fit(self, X: Any, y: Any, will_transform: bool) -> Self:
         if y is None and not self.reads_labels:
             pairs = check_pairs(X)
             linked = np.zeros(len(pairs), dtype=bool)
@@ -100,6 +132,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
             self._refuse_mask_options("it reads no link")
         self._note_input(X, pairs, warn=self.reads_labels)
         self.graph_ = self._graph(pairs, linked)
+        self._check_size(self.graph_, len(pairs) if will_transform else 0)
         self._learn(self.graph_)
         self.featurizer_: Featurizer = self._featurizer(self.graph_)
         self.n_features_out_ = len(self._feature_names())
@@ -114,7 +147,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Fit, then compute each row's features with that row masked."""
-        return self.fit(X, y)._features(X, self.mask_)
+        return self._fit(X, y, will_transform=True)._features(X, self.mask_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns that `transform` returns.
@@ -137,12 +170,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     def _features(self, X: Any, mask: Mask | None) -> Array:
         pairs = self._check_input(X)
-        if (size := 4 * len(pairs) * self.n_features_out_) > MAX_FEATURE_BYTES:
-            raise ValueError(
-                f"The features of {len(pairs):,} pairs would take {size / 1e9:.1f} GB, over the "
-                f"limit of {MAX_FEATURE_BYTES / 1e9:.0f} GB. Sample the unknown pairs, let "
-                "PairClassifier predict in chunks, or use GraphBoostClassifier."
-            )
+        check_feature_bytes(len(pairs), self.n_features_out_)
         if mask is None or not self.reads_labels:
             featurizer, rows, cols = self.locate(pairs)
             return featurizer(rows, cols)
@@ -161,6 +189,9 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
         """Freeze the nodes and the links."""
         return Graph.from_pairs(pairs, linked, self.side_info)
+
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
+        """Before any work, refuse a graph, or the features of so many pairs, if too large."""
 
     def _learn(self, graph: Graph) -> None:
         """Check the parameters, and fit whatever stays fixed between masks."""
@@ -219,12 +250,7 @@ class Similarity(CrossFitTransformer):
     def compute(self, graph: Graph, side: Side) -> Array:
         """Return the square float32 similarity of the nodes of `side`. Do not write to it."""
         check_choice(f"The side of {type(self).__name__}", side, self._sides)
-        if (n_nodes := len(graph.nodes(side))) > MAX_DENSE_NODES:
-            advice = "GraphBoostClassifier needs none for lncRNAs." if side == "lncrna" else ""
-            raise ValueError(
-                f"A dense similarity of {n_nodes:,} {side} nodes is over the limit of "
-                f"{MAX_DENSE_NODES:,}. {advice}".strip()
-            )
+        check_dense(graph, side)
         if not hasattr(self, "graph_"):
             self._refuse_mask_options("set them on the transformer that it is a part of")
         graph = graph if self.side_info is None else graph.with_side_info(self.side_info)
@@ -247,6 +273,10 @@ class Similarity(CrossFitTransformer):
     @abstractmethod
     def _compute(self, graph: Graph, side: Side) -> Array:
         """Compare the nodes of `side`."""
+
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
+        check_dense(graph, self.side)
+        check_feature_bytes(n_pairs, len(graph.nodes(self.side)))
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         tables = {side: np.empty((len(graph.nodes(side)), 0), np.float32) for side in SIDES}

@@ -108,7 +108,7 @@ def test_the_vgae_learns_and_a_grid_reaches_its_similarity(small):
 
 def test_a_feature_matrix_past_the_limit_is_refused(small, monkeypatch):
     monkeypatch.setattr(base, "MAX_FEATURE_BYTES", 1000)
-    with pytest.raises(ValueError, match="Sample the unknown pairs"):
+    with pytest.raises(ValueError, match="sample fewer unknown pairs"):
         SVDFeatures().fit_transform(*small.pairs())
 
 

@@ -21,6 +21,11 @@ def side_similarity(graph: Graph, side: Side) -> Array:
     return SuppliedSimilarity(fallback).compute(graph, side)
 
 
+def has_sequence_similarity(graph: Graph) -> bool:
+    """Tell whether `sequence_similarity` is more than the identity."""
+    return graph.side_info.has("lncrna_similarity") or graph.side_info.has("lncrna_sequences")
+
+
 def sequence_similarity(graph: Graph) -> Array:
     """Return the supplied lncRNA similarity, else that of the sequences, else the identity."""
     return SuppliedSimilarity(SequenceSimilarity()).compute(graph, "lncrna")

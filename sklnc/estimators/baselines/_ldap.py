@@ -10,10 +10,16 @@ from sklearn.utils import check_random_state, gen_batches
 
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator, WeightedEstimator
-from sklnc.estimators.baselines._kernels import fill_unlinked, sequence_similarity, side_similarity
+from sklnc.estimators.baselines._kernels import (
+    fill_unlinked,
+    has_sequence_similarity,
+    sequence_similarity,
+    side_similarity,
+)
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.model_selection.sampling import require_unknown, sample_rows
 from sklnc.transformers import GaussianProfileSimilarity
+from sklnc.transformers.base import USE_GRAPHBOOST, check_dense
 
 #: Each bag holds a dense kernel over twice this many pairs.
 MAX_LINKS = 10_000
@@ -61,11 +67,15 @@ class LDAPClassifier(WeightedEstimator, MatrixEstimator):
     def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:
         require_unknown(linked)
         if graph.links.nnz > MAX_LINKS:
-            raise ValueError(f"LDAP takes at most {MAX_LINKS:,} links; got {graph.links.nnz:,}.")
+            raise ValueError(
+                f"{graph.links.nnz:,} links are over the limit of {MAX_LINKS:,} for LDAP. "
+                + USE_GRAPHBOOST
+            )
+        check_dense(graph, *SIDES)
         random, n_bags = check_random_state(self.random_state), check_count("n_bags", self.n_bags)
         profile = GaussianProfileSimilarity()
         lncrnas = profile.compute(graph, "lncrna")
-        if graph.side_info.has("lncrna_similarity") or graph.side_info.has("lncrna_sequences"):
+        if has_sequence_similarity(graph):
             lncrnas = _karcher_mean(lncrnas, sequence_similarity(graph))
         diseases = _karcher_mean(
             profile.compute(graph, "disease"), side_similarity(graph, "disease")

@@ -10,9 +10,15 @@ from scipy.special import expit
 from sklnc._training import NetMixin
 from sklnc._utils import SIDES, Array, Seed, Side, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
-from sklnc.estimators.baselines._kernels import nearest, sequence_similarity, side_similarity
+from sklnc.estimators.baselines._kernels import (
+    has_sequence_similarity,
+    nearest,
+    sequence_similarity,
+    side_similarity,
+)
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import reciprocal, scale
+from sklnc.transformers.base import check_dense
 
 # One step scores about this many pairs, in whole rows of the link matrix.
 _PAIRS_PER_STEP = 2**20
@@ -118,6 +124,9 @@ class LightGCNClassifier(NetMixin, WeightedEstimator, EmbeddingEstimator):
         self.random_state = random_state
 
     def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
+        check_dense(graph, "disease")
+        if has_sequence_similarity(graph):
+            check_dense(graph, "lncrna")
         rows = np.flatnonzero(graph.lncrnas.observed)
         batch_size = ceil(_PAIRS_PER_STEP / len(graph.diseases))
         hidden_links = check_number("hidden_links", self.hidden_links, 0, 1, above=True)
@@ -161,7 +170,7 @@ def _side_edges(graph: Graph, n_neighbors: int) -> tuple[Array, Array]:
         *((side, "mirna", graph.mirna_profiles(side)) for side in SIDES),
     ]
     # Never the functional similarity, which would pass on the links that a step hides.
-    if graph.side_info.has("lncrna_similarity") or graph.side_info.has("lncrna_sequences"):
+    if has_sequence_similarity(graph):
         relations.append(("lncrna", "lncrna", nearest(sequence_similarity(graph), n_neighbors)))
     first = {"lncrna": 0, "disease": len(graph.lncrnas), "mirna": sum(graph.links.shape)}
     edges, weights = [np.empty((3, 0), dtype=np.int64)], [np.empty(0)]

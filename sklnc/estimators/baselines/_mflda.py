@@ -12,6 +12,7 @@ from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_sim
 from sklnc.graph import Graph, HashMask, Pairs, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.metrics import pooled_auc
+from sklnc.transformers.base import check_dense
 
 Relations = dict[tuple[str, str], Array]
 
@@ -71,6 +72,7 @@ class MFLDAClassifier(EmbeddingEstimator):
         self.random_state = random_state
 
     def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
+        check_dense(graph, *SIDES)
         ranks = [check_count("n_components", rank) for rank in np.atleast_1d(self.n_components)]
         if len(ranks) > 1:
             _, rows, cols = graph.locate(pairs)

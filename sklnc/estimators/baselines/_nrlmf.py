@@ -11,6 +11,7 @@ from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import row_of_cells
+from sklnc.transformers.base import check_dense
 
 
 class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
@@ -76,10 +77,9 @@ class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
         self.random_state = random_state
 
     def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
-        random, rank = (
-            check_random_state(self.random_state),
-            check_count("n_components", self.n_components),
-        )
+        check_dense(graph, *SIDES)
+        random = check_random_state(self.random_state)
+        rank = check_count("n_components", self.n_components)
         n_neighbors = check_count("n_neighbors", self.n_neighbors)
         importance = check_number("positive_importance", self.positive_importance, above=True)
         rate = check_number("learning_rate", self.learning_rate, above=True)

@@ -7,7 +7,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 
 from sklnc._training import on_device
 from sklnc._utils import Array, Seed, Side
-from sklnc.estimators._pair import PairClassifier
+from sklnc.estimators._published import PublishedModel
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers import (
     FunctionalSimilarity,
@@ -18,7 +18,7 @@ from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity
 
 
-class Rival(PairClassifier):
+class Rival(PublishedModel):
     """A published model as a preset of `PairClassifier`, with one negative for each link."""
 
     holdouts = None

@@ -4,17 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from sklnc._utils import Array, Seed
+from sklnc._utils import SIDES, Array, Seed, check_count
 from sklnc.estimators._features import NetClassifier
 from sklnc.estimators.baselines._parts import NeuralRival
 from sklnc.graph import Graph
 from sklnc.graph.linalg import dense
 from sklnc.transformers import SVDFeatures
-from sklnc.transformers.base import NodeRows
+from sklnc.transformers.base import NodeRows, check_dense, check_feature_bytes
 
 
 class _ProfilesAndSVD(SVDFeatures):
     """Each node's links and then its SVD vector, as two halves of equal width."""
+
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
+        check_dense(graph, *SIDES)  # each node's links are padded to the longer side
+        rank = check_count("n_components", self.n_components)
+        check_feature_bytes(n_pairs, 2 * (max(graph.links.shape) + rank))
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         svd, width = super()._featurizer(graph), max(self.graph_.links.shape)

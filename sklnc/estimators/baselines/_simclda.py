@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from sklnc._utils import Array, Seed, check_count, check_number
+from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator
 from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers import GaussianProfileSimilarity
+from sklnc.transformers.base import check_dense
 
 
 class SIMCLDAClassifier(EmbeddingEstimator):
@@ -54,6 +55,7 @@ class SIMCLDAClassifier(EmbeddingEstimator):
         self.random_state = random_state
 
     def _embed(self, graph: Graph, pairs: Pairs, linked: Array) -> tuple[Array, Array]:
+        check_dense(graph, *SIDES)
         kernel = GaussianProfileSimilarity().compute(graph, "lncrna")
         P = _leading(kernel, check_number("lncrna_energy", self.lncrna_energy, 0, 1))
         diseases = side_similarity(graph, "disease")
