@@ -41,8 +41,9 @@ plugins:
         python:
           options:
             docstring_style: numpy
-            # numpydoc lets several parameters share an entry, and subclasses inherit theirs.
+            # numpydoc lets several parameters share an entry.
             docstring_options: { warnings: false }
+            extensions: [scripts/griffe_fill_doc.py]
             heading_level: 2
             merge_init_into_class: true
             show_root_heading: true

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from copy import copy
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils import Tags
@@ -167,8 +168,47 @@ class Composite(BaseEstimator):
         return super().set_params(**nested)
 
 
+class _Size:
+    """Stands for a table in a repr."""
+
+    def __init__(self, table: pd.DataFrame) -> None:
+        self.n_rows = len(table)
+
+    def __repr__(self) -> str:
+        return f"<DataFrame of {count(self.n_rows, 'row(s)')}>"
+
+
+def _abridged(value: Any, name: str = "") -> Any:
+    """Copy an estimator, only to be printed, with the size of any `evidence` in its place."""
+    if name == "evidence" and isinstance(value, pd.DataFrame):
+        return _Size(value)
+    if type(value) in (list, tuple):
+        return type(value)(map(_abridged, value))
+    if not isinstance(value, BaseEstimator):
+        return value
+    twin, parameters = object.__new__(type(value)), value.get_params(deep=False)
+    vars(twin).update(
+        {k: _abridged(v, k) if k in parameters else v for k, v in vars(value).items()}
+    )
+    return twin
+
+
+class _AbridgedRepr:
+    """scikit-learn's repr, without the rows of the evidence.
+
+    A plain method would not do: scikit-learn wraps the lines only of a class whose repr is its own.
+    """
+
+    def __get__(self, estimator: Any, owner: type | None = None) -> Any:
+        if estimator is None:
+            return BaseEstimator.__repr__
+        return partial(BaseEstimator.__repr__, _abridged(estimator))
+
+
 class OnPairs(Composite):
     """An estimator whose `X` is pairs of names."""
+
+    __repr__ = _AbridgedRepr()
 
     def _note_input(self, X: Any, pairs: Pairs, warn: bool = True) -> None:
         """Remember the columns that `fit` got, and `warn` if it got a pair twice."""

@@ -18,6 +18,12 @@ class SeedTorch(Callback):
     Parameters
     ----------
     seed : int, default=0
+        For the random generators of torch.
+
+    Attributes
+    ----------
+    state_ : Tensor or None
+        The process's random state, which is held while the net trains.
 
     See Also
     --------

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, gammaln
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Side, check_choice, check_count
 from sklnc.graph import check_pairs
 
@@ -48,33 +49,49 @@ def positive_scores(classifier: Any, X: Any) -> Array:
     return scores
 
 
+@fill_doc
 def pooled_scores(y_true: Any, y_score: Any) -> dict[str, float]:
-    """Return ``auc`` and ``aupr`` over all pairs together; NaN without both labels."""
+    """Return ``auc`` and ``aupr`` over all pairs together; NaN without both labels.
+
+    Parameters
+    ----------
+    {scored}
+    """
     table = _by_group(y_true, y_score, np.zeros(len(y_true), dtype=int))
     return {metric: float(table[metric].mean()) for metric in ("auc", "aupr")}
 
 
+@fill_doc
 def pooled_auc(y_true: Any, y_score: Any) -> float:
-    """Area under the ROC curve over all pairs together. See `pooled_scores`."""
+    """Area under the ROC curve over all pairs together; NaN without both labels.
+
+    Parameters
+    ----------
+    {scored}
+    """
     return pooled_scores(y_true, y_score)["auc"]
 
 
+@fill_doc
 def pooled_aupr(y_true: Any, y_score: Any) -> float:
-    """Average precision over all pairs together. See `pooled_scores`."""
+    """Average precision over all pairs together; NaN without both labels.
+
+    Parameters
+    ----------
+    {scored}
+    """
     return pooled_scores(y_true, y_score)["aupr"]
 
 
+@fill_doc
 def per_disease_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ()) -> pd.DataFrame:
     """Score each disease's ranking of its lncRNAs.
 
     Parameters
     ----------
-    y_true, y_score : array-like of shape (n_pairs,)
-        The 0/1 labels and the scores.
-    X : pairs of names, or array-like of shape (n_pairs,)
-        The pairs, or only their diseases.
-    k : sequence of int, optional
-        List lengths at which to take the recall, the hits and the NDCG.
+    {scored}
+    {lists}
+    {lengths}
 
     Returns
     -------
@@ -100,33 +117,86 @@ def per_disease_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ())
     return _by_node(y_true, y_score, X, k, "disease")
 
 
+@fill_doc
 def per_lncrna_scores(y_true: Any, y_score: Any, X: Any, k: Sequence[int] = ()) -> pd.DataFrame:
-    """Score each lncRNA's ranking of its diseases. See `per_disease_scores`."""
+    """Score each lncRNA's ranking of its diseases.
+
+    The columns are those of `per_disease_scores`.
+
+    Parameters
+    ----------
+    {scored}
+    {lists}
+    {lengths}
+    """
     return _by_node(y_true, y_score, X, k, "lncrna")
 
 
+@fill_doc
 def per_disease_auc(y_true: Any, y_score: Any, X: Any) -> float:
-    """Mean AUC over the diseases that can be scored. See `per_disease_scores`."""
+    """Mean AUC over the diseases that can be scored.
+
+    Parameters
+    ----------
+    {scored}
+    {lists}
+
+    See Also
+    --------
+    per_disease_scores : The figure of each list, and which lists count.
+    """
     return float(per_disease_scores(y_true, y_score, X)["auc"].mean())
 
 
+@fill_doc
 def per_disease_aupr(y_true: Any, y_score: Any, X: Any) -> float:
-    """Mean average precision over the diseases that can be scored. See `per_disease_scores`."""
+    """Mean average precision over the diseases that can be scored.
+
+    Parameters
+    ----------
+    {scored}
+    {lists}
+
+    See Also
+    --------
+    per_disease_scores : The figure of each list, and which lists count.
+    """
     return float(per_disease_scores(y_true, y_score, X)["aupr"].mean())
 
 
+@fill_doc
 def recall_at_k(y_true: Any, y_score: Any, X: Any, k: int = 30, *, per: Side = "disease") -> float:
     """Mean share of a list's links in its top `k`, `per` "disease" or "lncrna".
 
-    See `per_disease_scores`.
+    Parameters
+    ----------
+    {scored}
+    {lists}
+    {k}
+    {per}
+
+    See Also
+    --------
+    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(_by_node(y_true, y_score, X, [k], per)[f"recall_at_{k}"].mean())
 
 
+@fill_doc
 def mrr(y_true: Any, y_score: Any, X: Any, *, per: Side = "disease") -> float:
     """Mean reciprocal rank of a list's first link, `per` "disease" or "lncrna".
 
-    See `per_disease_scores`. ``PairScorer(mrr)`` is its `scoring` argument.
+    ``PairScorer(mrr)`` is its `scoring` argument.
+
+    Parameters
+    ----------
+    {scored}
+    {lists}
+    {per}
+
+    See Also
+    --------
+    per_disease_scores : The figure of each list, and which lists count.
 
     Examples
     --------
@@ -138,25 +208,63 @@ def mrr(y_true: Any, y_score: Any, X: Any, *, per: Side = "disease") -> float:
     return float(_by_node(y_true, y_score, X, (), per)["mrr"].mean())
 
 
+@fill_doc
 def hits_at_k(y_true: Any, y_score: Any, X: Any, k: int = 10, *, per: Side = "disease") -> float:
     """Share of the lists with a link in their top `k`, `per` "disease" or "lncrna".
 
-    See `per_disease_scores`.
+    Parameters
+    ----------
+    {scored}
+    {lists}
+    {k}
+    {per}
+
+    See Also
+    --------
+    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(_by_node(y_true, y_score, X, [k], per)[f"hits_at_{k}"].mean())
 
 
+@fill_doc
 def ndcg(y_true: Any, y_score: Any, X: Any, k: int = 10, *, per: Side = "disease") -> float:
     """Mean normalised discounted cumulative gain of a list's top `k`, `per` "disease" or "lncrna".
 
-    See `per_disease_scores`.
+    Parameters
+    ----------
+    {scored}
+    {lists}
+    {k}
+    {per}
+
+    See Also
+    --------
+    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(_by_node(y_true, y_score, X, [k], per)[f"ndcg_at_{k}"].mean())
 
 
 @dataclass(frozen=True)
 class PairScorer:
-    """A `scoring` argument for a ``metric(y_true, y_score, X)`` that reads diseases from `X`."""
+    """A `scoring` argument for a ``metric(y_true, y_score, X)`` that reads diseases from `X`.
+
+    Attributes
+    ----------
+    metric : callable
+        Takes the labels, the scores and the pairs, and returns a figure to maximise.
+
+    See Also
+    --------
+    recall_at_k_scorer : Makes one for a length of list.
+    per_disease_auc : One such metric.
+
+    Examples
+    --------
+    >>> from sklnc.estimators import DegreeBaseline
+    >>> model = DegreeBaseline().fit([("LNC-A", "rot"), ("LNC-B", "rot")], [1, 0])
+    >>> PairScorer(mrr)(model, [("LNC-A", "wilt"), ("LNC-B", "wilt")], [0, 1])
+    0.5
+    """
 
     metric: Callable[[Any, Any, Any], float]
 

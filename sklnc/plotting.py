@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 from sklearn.metrics import precision_recall_curve, roc_curve
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, check_choice, other_side
 from sklnc.datasets import Dataset
 from sklnc.evaluation import Evaluation, ListCheck
@@ -34,16 +35,14 @@ MAX_DRAWN, _MAX_BRIDGES = 20, 6
 _SMALL = 9
 
 
+@fill_doc
 def plot_roc(evaluation: Evaluation, cv: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Draw each model's pooled ROC curve, averaged over the folds of one split.
 
     Parameters
     ----------
-    evaluation : Evaluation
-    cv : str, optional
-        The split. By default the first.
-    ax : Axes, optional
-        Where to draw. By default a new figure.
+    {plotted}
+    {ax}
 
     Returns
     -------
@@ -59,10 +58,17 @@ def plot_roc(evaluation: Evaluation, cv: str | None = None, *, ax: Axes | None =
     return ax
 
 
+@fill_doc
 def plot_precision_recall(
     evaluation: Evaluation, cv: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw each model's pooled precision against recall. See `plot_roc` for the parameters."""
+    """Draw each model's pooled precision against recall.
+
+    Parameters
+    ----------
+    {plotted}
+    {ax}
+    """
 
     def curve(labels: Array, scores: Array) -> Array:
         precision, recall, _ = precision_recall_curve(labels, scores)
@@ -80,10 +86,17 @@ def plot_precision_recall(
     return ax
 
 
+@fill_doc
 def plot_recall_at_k(
     evaluation: Evaluation, cv: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw the mean share of a disease's links in its top k. See `plot_roc` for the parameters."""
+    """Draw the mean share of a disease's links in its top k.
+
+    Parameters
+    ----------
+    {plotted}
+    {ax}
+    """
     ax, table = _axes(ax), _of_split(evaluation.per_disease, evaluation, cv)
     longest = table["n_pairs"].max()
     lengths = [k for i, k in enumerate(RECALL_LENGTHS) if i < 2 or RECALL_LENGTHS[i - 1] < longest]
@@ -108,10 +121,19 @@ def plot_recall_at_k(
     return ax
 
 
+@fill_doc
 def plot_fold_spread(
     evaluation: Evaluation, cv: str | None = None, *, metric: str = "auc", ax: Axes | None = None
 ) -> Axes:
-    """Draw each fold's `metric`, a column of `Evaluation.scores`, and the mean. See `plot_roc`."""
+    """Draw each fold's `metric`, and the mean.
+
+    Parameters
+    ----------
+    {plotted}
+    metric : str, default="auc"
+        A column of `Evaluation.scores`.
+    {ax}
+    """
     ax, table = _axes(ax), _of_split(evaluation.scores, evaluation, cv)
     check_choice("metric", metric, table.select_dtypes("number"))
     for place, (name, _, style) in enumerate(_styles(evaluation)):
@@ -130,6 +152,7 @@ def plot_fold_spread(
     return ax
 
 
+@fill_doc
 def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
     """Draw how many hidden links the model's lists found, beside its baseline's.
 
@@ -137,8 +160,7 @@ def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
     ----------
     check : ListCheck
         As `sklnc.evaluation.check_lists` returns.
-    ax : Axes, optional
-        Where to draw. By default a new figure.
+    {ax}
     """
     ax, hits = _axes(ax), check.lists[["model_hits", "popularity_hits"]].sum()
     bars = ax.barh(
@@ -154,6 +176,7 @@ def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@fill_doc
 def plot_candidate_network(
     candidates: pd.DataFrame, data: Dataset, *, ax: Axes | None = None
 ) -> Axes:
@@ -167,8 +190,7 @@ def plot_candidate_network(
     candidates : DataFrame
         The rows of `rank_candidates` for one query.
     data : Dataset
-    ax : Axes, optional
-        Where to draw. By default a new figure.
+    {ax}
     """
     side = next(iter(candidates["ranked_for"]), None)
     if side is None or candidates["ranked_for"].nunique() > 1 or candidates[side].nunique() > 1:

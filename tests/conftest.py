@@ -1,4 +1,6 @@
+import inspect
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -76,3 +78,15 @@ def downloads(public):
     if not (public / "raw").is_dir():
         pytest.skip("needs the raw downloads beside SKLNC_DATA")
     return {path.parent.name: path for path in (public / "raw").glob("*/*")}
+
+
+@pytest.fixture(scope="session")
+def documented():
+    def documented(target, section):
+        """Map each name in a section of a docstring to what follows its colon."""
+        parts = re.split(r"\n\n([\w ]+)\n-+\n", inspect.cleandoc(target.__doc__))
+        text = dict(zip(parts[1::2], parts[2::2], strict=True)).get(section, "")
+        headings = (line.partition(" : ") for line in re.findall(r"(?m)^\S.*", text))
+        return {n.strip("*"): kind for names, _, kind in headings for n in names.split(", ")}
+
+    return documented

@@ -122,6 +122,13 @@ def test_each_of_scikit_learns_checks_passes_or_is_a_declared_failure(name):
 
 
 @pytest.mark.parametrize("name", CLASSES)
+def test_each_documented_attribute_exists_after_fit(name, documented):
+    missing = {a for a in documented(CLASSES[name], "Attributes") if not hasattr(fitted(name), a)}
+    # Its vectors are those of its features, and `GraphScores` have none.
+    assert missing == ({"embeddings_"} if name == "PairClassifier" else set())
+
+
+@pytest.mark.parametrize("name", CLASSES)
 def test_pickle_keeps_the_result(name):
     model, rows = fitted(name), inputs(name)
     assert_array_equal(output(pickle.loads(pickle.dumps(model)), rows), output(model, rows))

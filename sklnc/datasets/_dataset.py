@@ -50,6 +50,23 @@ class Dataset:
     lncrnas, diseases : Index
         The sorted candidates: every name in the links or the side information, but for those
         that only a miRNA table or the hierarchy has.
+    resolvers : dict
+        What reads the names of the "lncrna" and the "disease" side. See `resolver`.
+
+    See Also
+    --------
+    read_dataset : Makes one from files.
+    make_dataset : Simulates one.
+    Dataset.from_matrix : Makes one from a matrix in memory.
+
+    Examples
+    --------
+    >>> data = Dataset([("LNC-A", "rot"), ("LNC-B", "wilt")], name="two links")
+    >>> data
+    Dataset(two links: 2 lncRNAs, 2 diseases, 2 links)
+    >>> X, y = data.pairs()
+    >>> len(X), int(y.sum())
+    (4, 2)
     """
 
     associations: pd.DataFrame

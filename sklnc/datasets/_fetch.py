@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._download import fetch_files
 from sklnc.datasets._log import ReadLog
@@ -46,14 +47,13 @@ because it is computed from all the labels. Every node has a link, many diseases
 MeSH sets are not independent: they share 537 links."""
 
 
+@fill_doc
 def fetch_fu2018(data_home: FilePath | None = None) -> Dataset:
     """Load VADLP's benchmark: 240 lncRNAs, 405 diseases, 495 miRNAs, the Disease Ontology.
 
     Parameters
     ----------
-    data_home : path, optional
-        Where the files are kept. By default ``$SKLNC_DATA``, or else the user's cache folder.
-        Only a missing or damaged file is downloaded.
+    {data_home}
 
     Returns
     -------
@@ -97,15 +97,35 @@ def fetch_fu2018(data_home: FilePath | None = None) -> Dataset:
     )
 
 
+@fill_doc
 def fetch_lncrnadisease(data_home: FilePath | None = None) -> Dataset:
-    """Load LDA-VGHB's first benchmark: 82 lncRNAs, 157 diseases, MeSH. See `fetch_fu2018`."""
+    """Load LDA-VGHB's first benchmark: 82 lncRNAs, 157 diseases, MeSH.
+
+    Parameters
+    ----------
+    {data_home}
+
+    See Also
+    --------
+    fetch_fu2018 : Returns and fails in the same way.
+    """
     counts = "82 lncRNAs, 157 diseases and 605 links"
     description = _MESH_DESCR.format(counts=counts, origin="the LncRNADisease database")
     return _fetch_mesh_set("lncrnadisease", description, data_home)
 
 
+@fill_doc
 def fetch_mndr(data_home: FilePath | None = None) -> Dataset:
-    """Load LDA-VGHB's second benchmark: 89 lncRNAs, 190 diseases, MeSH. See `fetch_fu2018`."""
+    """Load LDA-VGHB's second benchmark: 89 lncRNAs, 190 diseases, MeSH.
+
+    Parameters
+    ----------
+    {data_home}
+
+    See Also
+    --------
+    fetch_fu2018 : Returns and fails in the same way.
+    """
     counts = "89 lncRNAs, 190 diseases and 1,529 links"
     return _fetch_mesh_set("mndr", _MESH_DESCR.format(counts=counts, origin="MNDR v2.0"), data_home)
 

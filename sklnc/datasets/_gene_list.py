@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import check_number, count, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._genes import identify_genes
@@ -48,7 +49,15 @@ class GeneList:
 
     See Also
     --------
-    read_gene_list, sklnc.ranking.rank_among
+    read_gene_list : Makes one.
+    sklnc.ranking.rank_among : Ranks its candidates.
+
+    Examples
+    --------
+    >>> data = Dataset([("LNC-A", "rot"), ("LNC-B", "wilt")])
+    >>> genes = read_gene_list(["LNC-A", "LNC-B"], data, disease="rot")
+    >>> genes.genes["status"].tolist(), genes.candidates.index.tolist()
+    (['known', 'candidate'], ['LNC-B'])
     """
 
     data: Dataset
@@ -70,6 +79,7 @@ class GeneList:
         return f"GeneList({self.name}: {len(self.genes):,} rows, for {self.disease})"
 
 
+@fill_doc
 def read_gene_list(
     genes: FilePath | pd.DataFrame | Iterable[str],
     data: Dataset,
@@ -93,8 +103,7 @@ def read_gene_list(
     max_padj, min_log2fc : float, optional
         An lncRNA with a larger adjusted p, a smaller change either way, or a blank is "not
         significant". By default none is.
-    encoding : str, optional
-        As in `read_dataset`.
+    {encoding}
 
     Returns
     -------
@@ -107,7 +116,7 @@ def read_gene_list(
 
     See Also
     --------
-    sklnc.ranking.rank_among
+    sklnc.ranking.rank_among : Ranks the candidates of the result.
 
     Examples
     --------

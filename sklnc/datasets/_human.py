@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES
 from sklnc.datasets._dataset import Dataset
@@ -66,6 +67,7 @@ _TCGA = {
 }
 
 
+@fill_doc
 def fetch_human(
     data_home: FilePath | None = None, *, associations: Paths = (), **files: Any
 ) -> Dataset:
@@ -73,8 +75,7 @@ def fetch_human(
 
     Parameters
     ----------
-    data_home : path, optional
-        See `fetch_fu2018`.
+    {data_home}
     associations : path or list of paths, optional
         Your own links, which add to the public ones.
     **files

@@ -23,6 +23,18 @@ class ReadLog:
         The SHA-256 of each file read, by path.
     roles : dict
         What each file was read as, such as "associations" or "expression", by path.
+
+    See Also
+    --------
+    Dataset : Has one as its `log`.
+    read_dataset : Writes it.
+
+    Examples
+    --------
+    >>> log = ReadLog()
+    >>> log.record("links.csv", "left out", "row(s) of mice", [("LNC-A", "row 7")])
+    >>> log.headlines()
+    ["links.csv: left out: 1 row of mice ('LNC-A')"]
     """
 
     summary: list[str] = field(default_factory=list)
@@ -93,3 +105,7 @@ class ReadLog:
     def to_frame(self) -> pd.DataFrame:
         """Return the full list, with the columns ``source, event, name, detail``."""
         return pd.DataFrame(self._events, columns=["source", "event", "name", "detail"])
+
+    def __repr__(self) -> str:
+        files, events = count(len(self.checksums), "file(s)"), count(len(self._events), "event(s)")
+        return f"ReadLog({files}, {events})"

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets import _tables
@@ -33,6 +34,7 @@ Paths = FilePath | Sequence[FilePath]
 Results = FilePath | Mapping[str, FilePath] | Sequence[FilePath | tuple[str, FilePath]]
 
 
+@fill_doc
 def read_dataset(
     associations: Paths,
     *,
@@ -97,15 +99,13 @@ def read_dataset(
         An HGNC table. The aliases and former symbols of lncRNAs become approved symbols.
     disease_synonyms : path, optional
         Your own table of ``synonym, disease``, applied before any ontology.
-    species : str, default="human"
-        The rows to keep where there is a species column, or "all".
+    {species}
     lncrna_column, disease_column : str, optional
         The headers to use in `associations`, where they are unusual or ambiguous. For a file
         without a header, the columns' numbers, from 1.
     label_column : str, optional
         The header of the column that says which rows are links, or "none" if all are.
-    encoding : str, optional
-        The encoding of those text files that are not Unicode. By default Windows-1252.
+    {encoding}
     names_as_typed : bool, default=False
         Use no built-in vocabulary or hierarchy. Only case and punctuation fold, and only the
         aliases and ontology that you give apply.
@@ -185,6 +185,7 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
     return merge_tables(reports, tables, resolvers, log)
 
 
+@fill_doc
 def read_reports(
     paths: Paths, data: Dataset, *, species: str = "human", encoding: str | None = None
 ) -> pd.DataFrame:
@@ -196,8 +197,8 @@ def read_reports(
         Files such as `read_dataset` takes for `associations`.
     data : Dataset
         Its aliases and synonyms are applied, and its log gets the account of the reading.
-    species, encoding
-        As in `read_dataset`.
+    {species}
+    {encoding}
 
     Returns
     -------

@@ -7,10 +7,12 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from sklnc._base import seeded
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed, check_count, check_number
 from sklnc.estimators._features import NetClassifier
 
 
+@fill_doc
 class AttentionFusionClassifier(NetClassifier):
     """Attention over several views of a row, then one linear layer.
 
@@ -29,11 +31,7 @@ class AttentionFusionClassifier(NetClassifier):
         The width of the attention's hidden layer.
     dropout : float, default=0.5
         Before the linear layer.
-    max_epochs : int, default=30
-        The most passes over the rows.
-    patience : int or None, default=5
-        Stop after this many epochs without a gain on a tenth of the rows. None trains on all
-        rows for all epochs.
+    {epochs}
     learning_rate : float, default=0.003
         Adam's.
     anneal : bool, default=True
@@ -42,24 +40,34 @@ class AttentionFusionClassifier(NetClassifier):
         The L2 penalty on all weights.
     batch_size : int, default=128
         Rows for each step.
-    device : str, default="auto"
-        "cpu", "cuda", or "auto" for a GPU if there is one.
+    {device}
     random_state : int, RandomState or None, default=None
         Seeds the weights, the batches and the dropout.
 
     Attributes
     ----------
-    module_ : torch.nn.Module
-        The trained network, kept on the CPU.
-    history_ : DataFrame
-        The ``train_loss`` and ``valid_loss`` of each epoch.
+    {fitted_net}
     encoders_ : list of autoencoder
         The fitted `encoders`, with the weights that they ended on.
+    {classes_}
+
+    See Also
+    --------
+    VADLPClassifier : Ends in this classifier.
+    sklnc.transformers.ConvAutoencoder : One of the `encoders` that it takes.
 
     Notes
     -----
     For the views ``F_i``, ``s_i = tanh(W F_i + b)`` and
     ``a = softmax_i(s_i . context)``. The linear layer reads all ``a_i F_i``.
+
+    Examples
+    --------
+    >>> X, y = np.random.default_rng(0).normal(size=(20, 6)), [0, 1] * 10
+    >>> model = AttentionFusionClassifier(3, max_epochs=2, random_state=0).fit(X, y)
+    >>> weights = model.attention_weights(X)
+    >>> weights.shape, np.allclose(weights.sum(axis=1), 1)
+    ((20, 3), True)
     """
 
     def __init__(

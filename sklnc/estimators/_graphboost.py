@@ -7,6 +7,7 @@ import pandas as pd
 from sklearn.pipeline import FeatureUnion
 from threadpoolctl import threadpool_limits
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed
 from sklnc.estimators._engines import small_trees
 from sklnc.estimators._pair import PairClassifier
@@ -15,6 +16,7 @@ from sklnc.graph import Pairs, SideInfo
 from sklnc.transformers import GraphScores, PairFeatures
 
 
+@fill_doc
 class GraphBoostClassifier(PairClassifier):
     """Boosted trees and monotone linear models on cross-fitted `GraphScores`.
 
@@ -24,8 +26,7 @@ class GraphBoostClassifier(PairClassifier):
     ----------
     side_info : SideInfo, optional
         What is known about the nodes besides the links. Every table is used.
-    evidence : DataFrame, optional
-        The reports behind the links, as in `Dataset.evidence`. See `GraphScores`.
+    {evidence}
     graph_scores : GraphScores, optional
         By default built from `side_info` and `evidence`. A grid reaches into it, as in
         ``graph_scores__yearly_decay``.
@@ -36,14 +37,23 @@ class GraphBoostClassifier(PairClassifier):
         Replaces the default, which has one model for each kind of query. A grid reaches the
         default's ``classifier__trees`` (LightGBM; on macOS, scikit-learn's
         `HistGradientBoostingClassifier`) and ``classifier__penalties``.
-    negatives : float or None, default=10.0
-        How many of the rows with ``y == 0`` to keep for each link. None keeps all.
-    holdouts : sequence of str, default=("pair", "pair", "lncrna", "disease", "both")
-        The masks under which the training rows repeat.
-    history : int, default=3
-        The last years to learn from, given enough dated evidence. See `PairClassifier`.
-    random_state : int, RandomState or None, default=None
-        Seeds the negatives, the masks and the classifier.
+    {negatives}
+    {holdouts}
+    {history}
+    {seed_of_parts}
+
+    Attributes
+    ----------
+    {fitted_parts}
+    forecasts_ : bool
+        Whether it has learnt from history.
+    {classes_}
+
+    See Also
+    --------
+    sklnc.transformers.GraphScores : Its features.
+    DegreeBaseline : What popularity alone achieves.
+    sklnc.ranking.rank_candidates : Turns the fitted model into lists.
 
     Examples
     --------

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed, check_choice, check_count, check_number, draw_seed
 from sklnc.estimators._engines import ENGINES, load_snapml, open_engine
 from sklnc.estimators._features import FeatureClassifier
@@ -14,6 +15,7 @@ from sklnc.graph.linalg import reciprocal
 _MAX_SCALED = 1e6
 
 
+@fill_doc
 class NewtonBoostingClassifier(FeatureClassifier):
     """Newton boosting whose learner is drawn anew in each round (SnapBoost).
 
@@ -28,8 +30,10 @@ class NewtonBoostingClassifier(FeatureClassifier):
         The number of rounds.
     learning_rate : float, default=0.05
         The share of each Newton step that is taken.
-    min_depth, max_depth : int, default=1, 6
-        Each tree's depth is drawn uniformly from this range.
+    min_depth : int, default=1
+        Each tree's depth is drawn uniformly, from this up to `max_depth`.
+    max_depth : int, default=6
+        The greatest depth.
     subsample : float, default=0.8
         The share of the rows in each round.
     colsample : float, default=0.3
@@ -54,11 +58,26 @@ class NewtonBoostingClassifier(FeatureClassifier):
     ----------
     engine_ : str
         The engine that ran.
+    booster_ : object
+        That engine's fitted model, on standardised features.
+    {classes_}
+
+    See Also
+    --------
+    VGHBClassifier : Ends in this classifier.
+    sklearn.ensemble.HistGradientBoostingClassifier : Boosts trees of one depth.
 
     Notes
     -----
     `VGHBClassifier.as_published` has the settings of LDA-VGHB's authors. Training uses one thread,
     because snapml's result depends on the number of threads.
+
+    Examples
+    --------
+    >>> X, y = np.arange(40).reshape(-1, 1), [0] * 20 + [1] * 20
+    >>> model = NewtonBoostingClassifier(20, random_state=0).fit(X, y)
+    >>> model.predict([[3], [36]]).tolist()
+    [0, 1]
     """
 
     def __init__(

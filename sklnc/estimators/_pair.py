@@ -10,6 +10,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from sklnc._base import seeded
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, Side, check_count
 from sklnc.estimators._history import history_rounds
 from sklnc.estimators._last_step import as_input, fit_weighted
@@ -30,6 +31,7 @@ from sklnc.transformers.base import NodeEmbedder
 _CHUNK_CELLS = 2**24
 
 
+@fill_doc
 class PairClassifier(WeightedEstimator):
     """Features of pairs, then a classifier.
 
@@ -44,33 +46,25 @@ class PairClassifier(WeightedEstimator):
     classifier : classifier
         Any scikit-learn classifier, or a skorch net. Given `sample_weight`, one that takes none
         gets each row in proportion to its weight.
-    negatives : float or None, default=1.0
-        How many of the rows with ``y == 0`` to keep for each link. None keeps all. With
-        `holdouts`, if most of them have an lncRNA without links, more are kept of the others.
-    holdouts : sequence of str, optional
-        The training rows are repeated once for each entry, under a new mask of that kind
-        ("pair", "lncrna", "disease", "both" or "mixed"). By default they appear once, masked as
-        the transformers themselves say. A repeat has at most 100,000 rows, and none whose node
-        loses its last link to the mask by chance. A classifier with an inner `cv` splits the
-        pairs, not their repeats.
-    history : int, default=3
-        With `holdouts`, and features that have enough dated evidence, pairs of linked nodes are
-        learnt from the discoveries after each of this many last years, in place of links hidden at
-        random. 0 turns that off. It favours what will be published next, fashion included.
-    random_state : int, RandomState or None, default=None
-        Draws the negatives and the masks, and seeds each part that has no seed.
+    {negatives}
+    {holdouts}
+    {history}
+    {seed_of_parts}
 
     Attributes
     ----------
-    features_, classifier_ : estimator
-        The fitted parts.
+    {fitted_parts}
     embeddings_ : dict of DataFrame
         Where the features learn a vector for each node, as `SVDFeatures` and `VGAEFeatures` do:
         those of the "lncrna" and the "disease" nodes, side by side, by name.
-    n_features_out_ : int
-        The number of features that the classifier sees.
     forecasts_ : bool
         Whether it has learnt from history.
+    {classes_}
+
+    See Also
+    --------
+    GraphBoostClassifier : The preset to try first.
+    sklnc.model_selection.NegativeSampler : Draws the negatives in a pipeline instead.
 
     Examples
     --------

@@ -7,6 +7,7 @@ from scipy.special import expit
 from sklearn.pipeline import FeatureUnion, Pipeline
 
 from sklnc._base import Default
+from sklnc._docs import fill_doc
 from sklnc._training import on_device
 from sklnc._utils import Array, Seed
 from sklnc.estimators._attention import AttentionFusionClassifier
@@ -36,6 +37,7 @@ _PUBLISHED = {
 }
 
 
+@fill_doc
 class VADLPClassifier(PublishedModel):
     """VADLP: three learnt views of a pair in the three-layer graph, fused by attention.
 
@@ -46,10 +48,16 @@ class VADLPClassifier(PublishedModel):
     ----------
     side_info : SideInfo, optional
         The miRNA tables are read, and the disease similarity or else the hierarchy.
-    use_topology, use_attributes, use_vae, use_attention : bool, default=True
-        Turn one off for each of the paper's four ablations.
+    use_topology : bool, default=True
+        Encode the walks. This and the next three are the paper's four ablations.
+    use_attributes : bool, default=True
+        Encode the attributes with the plain autoencoder.
+    use_vae : bool, default=True
+        Encode the attributes with the variational one.
+    use_attention : bool, default=True
+        False gives all views the same weight.
     restart_probability : float, default=0.8
-        See `RandomWalkTopology`.
+        The chance at each step that a walk returns to its start.
     fine_tune : bool, default=True
         Let the encoders go on learning under the classifier's loss. With False, or with a
         classifier other than `AttentionFusionClassifier`, their codes are frozen.
@@ -57,19 +65,41 @@ class VADLPClassifier(PublishedModel):
         What the encoders read, under the names "topology" and "attributes". By default
         `RandomWalkTopology` and `NodeAttributeEmbedder`, built from the parameters above. A grid
         reaches into it, as in ``features__topology__normalize``, and that overrides them.
-    autoencoder, variational_autoencoder : transformer, optional
-        By default `ConvAutoencoder` and `VariationalAutoencoder`.
+    autoencoder : transformer, optional
+        Encodes the walks, and the attributes. By default `ConvAutoencoder`.
+    variational_autoencoder : transformer, optional
+        Encodes the attributes again. By default `VariationalAutoencoder`.
     classifier : classifier, optional
         By default `AttentionFusionClassifier`, whose views and encoders are set here. With
         `fine_tune`, the default autoencoders train for 1 epoch and the default classifier for 6.
-    negatives, holdouts, random_state
-        See `PairClassifier`.
-    device : str, default="auto"
-        "cpu", "cuda", or "auto" for a GPU if there is one.
+    {negatives}
+    {holdouts}
+    {seed_of_parts}
+    {device}
+
+    Attributes
+    ----------
+    {fitted_parts}
+    {classes_}
+
+    See Also
+    --------
+    AttentionFusionClassifier : Its last step.
+    CNNLDAClassifier : An earlier network on the same attributes.
+    GraphBoostClassifier : Takes far larger data.
 
     References
     ----------
     Sheng et al., Briefings in Bioinformatics 22(3), 2021.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = VADLPClassifier(holdouts=["pair"], random_state=0)
+    >>> model = model.set_params(classifier__max_epochs=1).fit(X, y)
+    >>> model.attention_weights(X[:5]).shape
+    (5, 3)
     """
 
     def __init__(
@@ -108,6 +138,7 @@ class VADLPClassifier(PublishedModel):
         self.random_state = random_state
 
     @classmethod
+    @fill_doc
     def as_published(
         cls, side_info: SideInfo | None = None, *, random_state: Seed = None, **params: Any
     ) -> Self:
@@ -119,8 +150,8 @@ class VADLPClassifier(PublishedModel):
 
         Parameters
         ----------
-        side_info, random_state
-            As for the class.
+        {side_info}
+        {seed_of_parts}
         **params
             Further parameters, as for `set_params`.
 

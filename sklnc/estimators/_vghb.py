@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from sklearn.pipeline import FeatureUnion
 
+from sklnc._docs import fill_doc
 from sklnc._training import on_device
 from sklnc._utils import Seed, check_choice
 from sklnc.estimators._newton import NewtonBoostingClassifier
@@ -29,6 +30,7 @@ _PUBLISHED = {
 }
 
 
+@fill_doc
 class VGHBClassifier(PublishedModel):
     """LDA-VGHB: `SVDFeatures` and `VGAEFeatures`, cross-fitted, then Newton boosting.
 
@@ -48,14 +50,35 @@ class VGHBClassifier(PublishedModel):
     classifier : classifier, optional
         By default `NewtonBoostingClassifier` at a rate of 0.1, with depths of 1 to 4 and a penalty
         of 10.
-    negatives, holdouts, random_state
-        See `PairClassifier`.
-    device : str, default="auto"
-        Where the VGAE trains: "cpu", "cuda", or "auto" for a GPU if there is one.
+    {negatives}
+    {holdouts}
+    {seed_of_parts}
+    {device}
+
+    Attributes
+    ----------
+    {fitted_parts}
+    {embeddings_}
+    {classes_}
+
+    See Also
+    --------
+    sklnc.transformers.SVDFeatures : Its linear features.
+    sklnc.transformers.VGAEFeatures : Its nonlinear features.
+    NewtonBoostingClassifier : Its last step.
 
     References
     ----------
     Peng et al., Briefings in Bioinformatics 25(1):bbad466, 2024.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = VGHBClassifier(n_components=3, holdouts=["pair"], random_state=0)
+    >>> model = model.set_params(features__vgae__max_epochs=2, classifier__n_estimators=5)
+    >>> model.fit(X, y).embeddings_["disease"].shape
+    (8, 6)
     """
 
     def __init__(
@@ -84,6 +107,7 @@ class VGHBClassifier(PublishedModel):
         self.random_state = random_state
 
     @classmethod
+    @fill_doc
     def as_published(
         cls, side_info: SideInfo | None = None, *, random_state: Seed = None, **params: Any
     ) -> Self:
@@ -95,8 +119,8 @@ class VGHBClassifier(PublishedModel):
 
         Parameters
         ----------
-        side_info, random_state
-            As for the class.
+        {side_info}
+        {seed_of_parts}
         **params
             Further parameters, as for `set_params`.
 

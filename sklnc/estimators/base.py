@@ -11,6 +11,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags, gen_batches
 
 from sklnc._base import OnPairs, all_or_nothing
+from sklnc._docs import fill_doc
 from sklnc._utils import Array
 from sklnc.estimators._weights import check_weights
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
@@ -19,26 +20,45 @@ from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, w
 _UNSEEN = ""
 
 
+@fill_doc
 class PairEstimator(ClassifierMixin, OnPairs, ABC):
     """A classifier of pairs of names. A subclass implements `_fit` and `_score`.
 
     A name that `fit` did not see is a node without links, never an error.
+
+    Attributes
+    ----------
+    {classes_}
+
+    See Also
+    --------
+    MatrixEstimator : The base for a model that scores all pairs at once.
+    sklnc.estimators.PairClassifier : Joins features and a classifier, without a subclass.
+
+    Examples
+    --------
+    >>> class Prevalence(PairEstimator):
+    ...     def _fit(self, pairs, linked):
+    ...         self.share_ = linked.mean()
+    ...
+    ...     def _score(self, pairs):
+    ...         return np.full(len(pairs), self.share_)
+    >>> model = Prevalence().fit([("LNC-A", "rot"), ("LNC-A", "wilt")], [1, 0])
+    >>> model.predict_proba([("LNC-B", "rot")]).tolist()
+    [[0.5, 0.5]]
     """
 
     #: Whether details of the published method could not be confirmed.
     in_the_style_of: ClassVar[bool] = False
 
     @all_or_nothing
+    @fill_doc
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from pairs.
 
         Parameters
         ----------
-        X : DataFrame, array or list of tuples of shape (n_pairs, 2)
-            Names: the lncRNA, then the disease. The order of the rows does not matter. A
-            repeated pair counts once, with a warning, since a splitter may have parted its rows.
-        y : array-like of shape (n_pairs,)
-            1 for a known link, 0 for an unknown pair.
+        {labelled_pairs}
 
         Returns
         -------
@@ -91,17 +111,40 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         return tags
 
 
+@fill_doc
 class WeightedEstimator(PairEstimator):
-    """A classifier of pairs whose `fit` takes `sample_weight`, and hands on ``pairs.weights``."""
+    """A classifier of pairs whose `fit` takes `sample_weight`, and hands on ``pairs.weights``.
+
+    Attributes
+    ----------
+    {classes_}
+
+    See Also
+    --------
+    PairEstimator : The same without weights.
+
+    Examples
+    --------
+    >>> class Prevalence(WeightedEstimator):
+    ...     def _fit(self, pairs, linked):
+    ...         self.share_ = np.average(linked, weights=pairs.weights)
+    ...
+    ...     def _score(self, pairs):
+    ...         return np.full(len(pairs), self.share_)
+    >>> X, y = [("LNC-A", "rot"), ("LNC-A", "wilt")], [1, 0]
+    >>> model = Prevalence().fit(X, y, sample_weight=[3, 1])
+    >>> model.predict_proba([("LNC-B", "rot")]).tolist()
+    [[0.25, 0.75]]
+    """
 
     @all_or_nothing
+    @fill_doc
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from pairs, which may weigh differently.
 
         Parameters
         ----------
-        X, y
-            See `PairEstimator.fit`.
+        {labelled_pairs}
         sample_weight : array-like of shape (n_pairs,), optional
             What each row weighs in the loss. A row of weight 0 is left out altogether. In the
             graph, and so in the features, every other link counts alike. A repeated pair gets the
@@ -123,8 +166,36 @@ class WeightedEstimator(PairEstimator):
         return self._fit_checked(pairs, linked)
 
 
+@fill_doc
 class GraphEstimator(PairEstimator):
-    """A model that learns from one `Graph`, so that it can be refitted quickly on fewer links."""
+    """A model that learns from one `Graph`, so that it can be refitted quickly on fewer links.
+
+    A subclass has a `side_info`, and implements `_fit_graph` and `_score`.
+
+    Attributes
+    ----------
+    {classes_}
+
+    See Also
+    --------
+    MatrixEstimator : The base for one that scores all pairs at once.
+    sklnc.evaluation.leave_one_link_out : Refits a model on fewer links.
+
+    Examples
+    --------
+    >>> class StudiedDisease(GraphEstimator):
+    ...     side_info = None
+    ...
+    ...     def _fit_graph(self, graph, pairs, linked):
+    ...         self.graph_ = graph
+    ...
+    ...     def _score(self, pairs):
+    ...         graph, _, cols = self.graph_.locate(pairs)
+    ...         return np.sign(graph.degrees("disease")[cols])
+    >>> X, y = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt")], [1, 1, 0]
+    >>> StudiedDisease().fit(X, y).predict([("LNC-C", "rot"), ("LNC-C", "wilt")]).tolist()
+    [1, 0]
+    """
 
     side_info: SideInfo | None
 
@@ -139,14 +210,29 @@ class GraphEstimator(PairEstimator):
         """Learn from the graph of these pairs."""
 
 
+@fill_doc
 class MatrixEstimator(GraphEstimator):
     """A model that scores all pairs at once. A subclass implements `_score_all`.
 
     Attributes
     ----------
-    scores_ : DataFrame
-        The raw score of each lncRNA and disease. The row and the column with the blank name
-        serve every name that `fit` did not see.
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    EmbeddingEstimator : The base for one whose scores are products of vectors.
+
+    Examples
+    --------
+    >>> class ThreeSteps(MatrixEstimator):
+    ...     side_info = None
+    ...
+    ...     def _score_all(self, graph, pairs, linked):
+    ...         return (graph.links @ graph.links.T @ graph.links).toarray()
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt")]
+    >>> ThreeSteps().fit(X, [1, 1, 1]).scores_.loc["LNC-A", ["rot", "wilt"]].tolist()
+    [2.0, 1.0]
     """
 
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
@@ -176,13 +262,31 @@ class MatrixEstimator(GraphEstimator):
         """Return an lncRNA x disease matrix of raw scores. Most models need only `graph`."""
 
 
+@fill_doc
 class EmbeddingEstimator(MatrixEstimator):
     """A model whose raw score is the product of two vectors. A subclass implements `_embed`.
 
     Attributes
     ----------
-    embeddings_ : dict of DataFrame
-        The vectors of the "lncrna" and the "disease" nodes, by name.
+    {embeddings_}
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    MatrixEstimator : The base for any matrix of scores.
+    sklnc.estimators.NRLMFClassifier : One such model.
+
+    Examples
+    --------
+    >>> class Popularity(EmbeddingEstimator):
+    ...     side_info = None
+    ...
+    ...     def _embed(self, graph, pairs, linked):
+    ...         return graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None]
+    >>> X, y = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt")], [1, 1, 0]
+    >>> Popularity().fit(X, y).embeddings_["disease"][0].to_dict()
+    {'rot': 2.0, 'wilt': 0.0}
     """
 
     def _score_all(self, graph: Graph, pairs: Pairs, linked: Array) -> Array:

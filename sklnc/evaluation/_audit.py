@@ -10,6 +10,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from sklnc._base import seeded
+from sklnc._docs import fill_doc
 from sklnc.datasets import Dataset
 from sklnc.estimators import PairClassifier
 from sklnc.evaluation._evaluate import evaluate
@@ -20,14 +21,14 @@ from sklnc.evaluation._results import Evaluation
 _LEAKY = "all labels"
 
 
+@fill_doc
 def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
     """Set a model's score with features from all labels beside its leak-free score.
 
     Parameters
     ----------
-    model : estimator or str
-        An estimator on pairs, or a name for `make_model`.
-    data : Dataset
+    {model}
+    {data}
     **options
         Passed to `evaluate`. By default the candidates are sampled 1:1, as in LDA-VGHB's paper,
         and the splits are "pair", "lncrna", "disease" and "both", then the harder "matched" and,

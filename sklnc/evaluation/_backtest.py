@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Side
 from sklnc.datasets import Dataset
 from sklnc.evaluation._models import name_models
@@ -17,6 +18,7 @@ from sklnc.model_selection import HierarchyKFold, PairKFold
 _MIN_LATER_LINKS = 30
 
 
+@fill_doc
 def backtest(
     model: Any,
     data: Dataset,
@@ -35,19 +37,14 @@ def backtest(
 
     Parameters
     ----------
-    model : estimator or str
-        An unfitted estimator on pairs, or a name for `make_model`.
+    {model}
     data : Dataset
         With dated evidence.
     years : int or sequence of int
         The last training year of each run.
-    top : int, default=20
-        The length of each list.
-    unstudied : bool, default=False
-        List only lncRNAs that had no link. The ``popularity`` columns are then those of sorting by
-        the size of the fold change or, without fold changes, of chance.
-    trust_tables : bool, default=False
-        See `evaluate`.
+    {top}
+    {unstudied}
+    {trust_tables}
     random_state : int, default=0
         Seeds a model that has no seed.
 
@@ -81,6 +78,7 @@ def backtest(
     return pd.DataFrame(rows).assign(**({"note": referee.note} if referee.note else {}))
 
 
+@fill_doc
 def check_lists(
     model: Any,
     data: Dataset,
@@ -99,8 +97,12 @@ def check_lists(
 
     Parameters
     ----------
-    model, data, top, unstudied, trust_tables, random_state
-        See `backtest`.
+    {model}
+    {data}
+    {top}
+    {unstudied}
+    {trust_tables}
+    {seed_of_model}
     side : {"disease", "lncrna"}, default="disease"
         What each list is for.
     include : list of str, optional
@@ -115,6 +117,7 @@ def check_lists(
     return next(iter(check_each(model, data, asked, top, trust_tables, random_state)), None)
 
 
+@fill_doc
 def check_each(
     model: Any,
     data: Dataset,
@@ -128,8 +131,11 @@ def check_each(
 
     Parameters
     ----------
-    model, data, top, trust_tables, random_state
-        See `check_lists`.
+    {model}
+    {data}
+    {top}
+    {trust_tables}
+    {seed_of_model}
     asked : dict
         Maps each ``(side, unstudied)`` to its `include`.
     among : list of str, optional

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._base import seeded
+from sklnc._docs import fill_doc
 from sklnc.datasets import Dataset
 from sklnc.evaluation._folds import Fold, make_folds
 from sklnc.evaluation._models import name_models, name_predictions, with_baselines
@@ -21,6 +22,7 @@ from sklnc.evaluation._tuning import Search, Setting, Tuning, with_setting
 from sklnc.graph import is_among, warn_of_unread
 
 
+@fill_doc
 def evaluate(
     models: Any,
     data: Dataset,
@@ -46,22 +48,10 @@ def evaluate(
 
     Parameters
     ----------
-    models : estimator, str, list or dict
-        Estimators on pairs or their names (see `make_model`). A dict gives them labels.
-    data : Dataset
-    cv : str, splitter, list or dict, default="pair"
-        Names from `SPLITS` ("pair", "link", "lncrna", "disease", "both", "hierarchy",
-        "matched"), or any scikit-learn splitters. A dict gives them labels.
-    n_splits, n_repeats : int, default=5, 1
-        For the named splits.
-    candidates : {"all", "balanced"}, default="all"
-        Use every unknown pair, or one random unknown pair for each link. The same scores get a
-        far higher AUPR under "balanced".
-    test_unlinked : bool, default=False
-        Also test the pairs of a node that has no training link, though the split did not hold it
-        out. Most papers do. It flatters: the data lists that node because of a test link.
-    trust_tables : bool, default=False
-        Pass on even a side table that seems to have been computed from the links.
+    {models}
+    {data}
+    {folds}
+    {trust_tables}
     tune : int or Tuning, optional
         Try this many settings of each model inside each training fold, and test the best. See
         `Tuning`, and `Evaluation.tuning` for the choices.

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc import model_selection
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
 from sklnc.graph import Pairs, check_labelled, check_pairs
@@ -38,7 +39,32 @@ _MATCHED = "degree-matched"
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One fold of one split: the positions of its rows, and what its links are set against."""
+    """One fold of one split: the positions of its rows, and what its links are set against.
+
+    Attributes
+    ----------
+    cv : str
+        The name of its split.
+    number : int
+        Its place in the split, from 0.
+    train, test : ndarray of int
+        The positions of its rows in `Folds.X`.
+    candidates : {"all", "balanced", "degree-matched"}
+        The unknown pairs that its links are set against.
+    n_splits : int or None
+        The folds of one repeat, if the splitter says.
+
+    See Also
+    --------
+    Folds : All the folds of a run, with the pairs.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> fold = make_folds(make_dataset(12, 8, 30), "lncrna", n_splits=3).folds[0]
+    >>> fold.cv, fold.number, len(fold.train)
+    ('lncrna', 0, 64)
+    """
 
     cv: str
     number: int
@@ -75,7 +101,31 @@ class _Split:
 
 @dataclass(frozen=True, eq=False)
 class Folds:
-    """The pairs `X` and labels `y` of a data set, and all the `folds` of a run."""
+    """The pairs `X` and labels `y` of a data set, and all the `folds` of a run.
+
+    Attributes
+    ----------
+    X : DataFrame
+        Every pair, as ``lncrna, disease``.
+    y : ndarray
+        1 for a known link, 0 for an unknown pair.
+    folds : list of Fold
+        Those of all splits.
+    test_unlinked : bool
+        Whether a node that a fold leaves without links by chance is tested.
+
+    See Also
+    --------
+    make_folds : Makes them.
+    evaluate : Scores models on them, or predictions that were made elsewhere.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> folds = make_folds(make_dataset(12, 8, 30), n_splits=3)
+    >>> [len(folds.links(fold)) for fold in folds.folds]
+    [20, 20, 20]
+    """
 
     X: pd.DataFrame
     y: Array
@@ -142,6 +192,7 @@ class Folds:
         return aligned
 
 
+@fill_doc
 def make_folds(
     data: Dataset,
     cv: Any = "pair",
@@ -152,7 +203,15 @@ def make_folds(
     test_unlinked: bool = False,
     random_state: int = 0,
 ) -> Folds:
-    """Cut a data set into folds. See `evaluate` for the parameters."""
+    """Cut a data set into folds.
+
+    Parameters
+    ----------
+    {data}
+    {folds}
+    random_state : int, default=0
+        Seeds the folds.
+    """
     check_choice("candidates", candidates, ("all", "balanced"))
     X, y = data.pairs()
     y = y.astype(np.int8)  # there may be a hundred million

@@ -1,10 +1,10 @@
 """Leave-one-link-out: hiding each link in turn, and ranking it among the unknown pairs."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from sklearn.utils import gen_batches
 from sklearn.utils.parallel import Parallel, delayed
 
 from sklnc._base import one_thread
-from sklnc._utils import Array, check_count
+from sklnc._docs import fill_doc
+from sklnc._utils import Array, check_count, count, quote
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import GraphEstimator
 from sklnc.evaluation._models import name_models, with_baselines
@@ -43,6 +44,18 @@ class LinkRanks:
     note : str
         What departs from hiding every link on its own, and what became of any side table that
         seems to have been computed from the links.
+
+    See Also
+    --------
+    leave_one_link_out : Makes one.
+    Evaluation : The result of folds.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> result = leave_one_link_out("degree", make_dataset(8, 6, 20), grouped=True)
+    >>> result.ranks["among"].unique().tolist()
+    ['all', 'disease', 'lncrna']
     """
 
     ranks: pd.DataFrame
@@ -71,7 +84,12 @@ class LinkRanks:
         table = groups.mean().assign(links_scored=groups.size(), note=self.note).reset_index()
         return table.sort_values("among", kind="stable", ignore_index=True)
 
+    def __repr__(self) -> str:
+        models = quote(self.ranks["model"].unique())
+        return f"LinkRanks({models}, each fitted {count(self.n_fits, 'time(s)')})"
 
+
+@fill_doc
 def leave_one_link_out(
     models: Any,
     data: Dataset,
@@ -90,8 +108,8 @@ def leave_one_link_out(
 
     Parameters
     ----------
-    models, data
-        See `evaluate`.
+    {models}
+    {data}
     grouped : bool, default=False
         Hide, in one fit, many links of which no two share a node. That takes about as many fits as
         the best-linked node has links. A link's own row and column of the matrix are then exactly
@@ -99,9 +117,15 @@ def leave_one_link_out(
         by a model that saw it.
     test_unlinked : bool, default=False
         Also test a link that is the only one of its lncRNA or its disease, and take the pairs of
-        nodes without links as candidates. Most papers do. See `evaluate`.
-    trust_tables, random_state, n_jobs, progress
-        See `evaluate`.
+        nodes without links as candidates. Most papers do. It flatters: the data lists such a node
+        because of the hidden link.
+    {trust_tables}
+    random_state : int, default=0
+        Seeds each model that has no seed.
+    n_jobs : int, optional
+        How many batches of fits run at once, through joblib, each on one thread.
+    progress : callable, optional
+        Called with the numbers of finished and of all batches.
 
     Returns
     -------
@@ -165,7 +189,7 @@ def _without_shared_nodes(pairs: Pairs, links: Array) -> list[Array]:
     )
     for link in links:
         one, other = of_lncrna[pairs.rows[link]], of_disease[pairs.cols[link]]
-        group = next(g for g in count() if g not in one and g not in other)
+        group = next(g for g in itertools.count() if g not in one and g not in other)
         one.add(group)
         other.add(group)
         groups[group].append(link)

@@ -12,11 +12,13 @@ import pandas as pd
 
 from sklnc import estimators
 from sklnc._base import seeded
+from sklnc._docs import fill_doc
 from sklnc._models import BASELINES, MODELS
 from sklnc._utils import Seed
 from sklnc.datasets import Dataset
 
 
+@fill_doc
 def make_model(
     name: str, data: Dataset, random_state: Seed = 0, *, use_evidence: bool = True
 ) -> Any:
@@ -24,15 +26,9 @@ def make_model(
 
     Parameters
     ----------
-    name : str
-        A name such as "graphboost", or ``package.module:Class`` for your own estimator (or a
-        function that returns one).
+    {recipe}
     data : Dataset
         Gives `side_info` and `evidence` to a model that has such a parameter.
-    random_state : int, RandomState or None, default=0
-        Seeds each part of the model that has no seed.
-    use_evidence : bool, default=True
-        False withholds the evidence.
 
     Returns
     -------
@@ -53,9 +49,31 @@ def make_model(
         raise ValueError(f"Cannot build the model {name!r}: {error}") from error
 
 
+@fill_doc
 @dataclass(frozen=True)
 class Recipe:
-    """A model by its name, to be built anew from what each fold may see. See `make_model`."""
+    """A model by its name, to be built anew from what each fold may see.
+
+    Parameters
+    ----------
+    {recipe}
+
+    Attributes
+    ----------
+    name, random_state, use_evidence
+        As given. They cannot be changed.
+
+    See Also
+    --------
+    make_model : Builds the model.
+    Referee : Decides what it is built from.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> Recipe("graphboost", use_evidence=False).build(make_dataset(12, 8, 30)).evidence is None
+    True
+    """
 
     name: str
     random_state: Seed = 0

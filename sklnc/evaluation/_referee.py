@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sklnc._base import with_each_parameter
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, quote
 from sklnc.datasets import Dataset
 from sklnc.evaluation._hindsight import without_later_names
@@ -19,19 +20,32 @@ class LeakWarning(UserWarning):
     """A side table seems to have been computed from the links."""
 
 
+@fill_doc
 class Referee:
     """Cuts a data set down to what was known, and hands a model that and nothing else.
 
     Parameters
     ----------
-    data : Dataset
-    trust_tables : bool, default=False
-        Pass on even a side table that seems to have been computed from the links.
+    {data}
+    {trust_tables}
 
     Attributes
     ----------
     suspects : list of str
         The tables that seem so, among those of the data and of each model so far.
+
+    See Also
+    --------
+    evaluate : Gets the model of each fold from it.
+    backtest : Gets the model of each year from it.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> referee = Referee(make_dataset(12, 8, 30))
+    >>> model = referee.model_for(Recipe("graphboost"), referee.view(year=2015), 2015)
+    >>> int(model.evidence["year"].max())
+    2015
     """
 
     def __init__(self, data: Dataset, trust_tables: bool = False) -> None:

@@ -46,6 +46,23 @@ class Evaluation:
         ``parameters`` as JSON, its ``inner_score``, and whether it was ``chosen``.
     audited, leaky : str
         In an audit: its model, and which of the `models` is that one with the test labels.
+
+    See Also
+    --------
+    evaluate : Makes one.
+    compare : Tests its models against each other.
+    sklnc.report.evaluation_page : Writes its report.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> from sklnc.evaluation import evaluate
+    >>> result = evaluate("ping", make_dataset(20, 12, 60), n_splits=2)
+    >>> result.summary()[["cv", "model", "folds_scored"]]
+         cv      model  folds_scored
+    0  pair       ping             2
+    1  pair     degree             2
+    2  pair  hierarchy             2
     """
 
     data: Dataset

@@ -1,7 +1,7 @@
 """One fit on the past, whose lists are searched for the links that it was not shown."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -48,12 +48,27 @@ class ListCheck:
         no popularity, and are set against the size of the fold change, or else against chance.
     among : bool
         Whether the lists held only some chosen lncRNAs.
+
+    See Also
+    --------
+    check_lists : Makes one.
+    sklnc.report.describe_check : Puts it into words.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> from sklnc.evaluation import check_lists
+    >>> check = check_lists("degree", make_dataset(30, 20, 100), top=5)
+    >>> check.side, check.top, check.baseline
+    ('disease', 5, 'popularity')
+    >>> check.model_aupr == check.popularity_aupr
+    True
     """
 
     side: Side
     top: int
     year: int | None
-    lists: pd.DataFrame
+    lists: pd.DataFrame = field(repr=False)
     model_aupr: float
     popularity_aupr: float
     baseline: str = "popularity"

@@ -45,6 +45,11 @@ class Tuning:
         For a model's label, its parameters' lists of values or SciPy distributions. By default a
         model's own attribute ``search_space``, or else its entry in `SEARCH_SPACES`.
 
+    Attributes
+    ----------
+    n_settings, n_folds, metric, spaces
+        As given. They cannot be changed.
+
     See Also
     --------
     Evaluation.tuning : The record of each search.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import SIDES, Array, quote
+from sklnc._utils import SIDES, Array, count, quote
 from sklnc.graph._pairs import is_among
 
 _MAX_PAPER_SIZE = 30
@@ -47,7 +47,30 @@ def evidence_for(evidence: pd.DataFrame, links: pd.DataFrame) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Evidence:
-    """One entry for each paper that reports a link. `papers` numbers them; `years` may be NaN."""
+    """One entry for each paper that reports a link.
+
+    Attributes
+    ----------
+    rows, cols : ndarray of int
+        The link's place in the graph.
+    papers : ndarray of int
+        A number for each paper.
+    years : ndarray of float
+        NaN for an undated report.
+
+    See Also
+    --------
+    Graph : Holds the evidence of its links, and hides it with them.
+
+    Examples
+    --------
+    A paper that reports two links gives each half its weight:
+
+    >>> years = np.array([2020.0, 2020.0])
+    >>> reports = Evidence(np.array([0, 0]), np.array([0, 1]), np.array([0, 0]), years)
+    >>> reports.weights((1, 2), decay=0.5).toarray().tolist()
+    [[0.5, 0.5]]
+    """
 
     rows: Array
     cols: Array
@@ -112,3 +135,6 @@ class Evidence:
             age[~dated] = np.median(age[dated])
         weights = decay**age / np.bincount(self.papers)[self.papers]
         return sparse.csr_array((weights.astype(np.float32), (self.rows, self.cols)), shape=shape)
+
+    def __repr__(self) -> str:
+        return f"Evidence({count(len(self.rows), 'report(s)')})"

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import SIDES, Array, Side
+from sklnc._utils import SIDES, Array, Side, count, quote
 from sklnc.graph._evidence import Evidence, is_past
 from sklnc.graph._kinds import sides_of
 from sklnc.graph._pairs import Pairs, sort_names
@@ -32,6 +32,16 @@ class Nodes:
         features do not depend on the pairs that come with it.
     observed : ndarray of bool
         Whether a node is in a training row that no mask hides.
+
+    See Also
+    --------
+    Graph : Has one for each side.
+
+    Examples
+    --------
+    >>> nodes = Nodes(pd.Index(["rot"]), 1, np.array([True])).including(["rot", "wilt"])
+    >>> nodes.names.tolist(), nodes.fitted.tolist()
+    (['rot', 'wilt'], ['rot'])
     """
 
     names: pd.Index
@@ -52,10 +62,40 @@ class Nodes:
         new = given[self.names.get_indexer(given) < 0]
         return Nodes(self.names.append(new), self.n_fitted, np.pad(self.observed, (0, len(new))))
 
+    def __repr__(self) -> str:
+        return f"Nodes({count(len(self), 'name(s)')}: {quote(self.names, 3)})"
+
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """A sparse lncRNA x disease link matrix, with its names and side information."""
+    """A sparse lncRNA x disease link matrix, with its names and side information.
+
+    Attributes
+    ----------
+    lncrnas, diseases : Nodes
+        The rows and the columns.
+    links : sparse array of shape (n_lncrnas, n_diseases)
+        1 for each link that no mask hides.
+    side_info : SideInfo
+        What is known besides the links.
+    evidence : Evidence or None
+        The reports of those links.
+
+    See Also
+    --------
+    HashMask : Hides some of its links.
+    Pairs : What it is built from.
+
+    Examples
+    --------
+    >>> from sklnc.graph import check_labelled
+    >>> pairs, linked = check_labelled([("LNC-A", "rot"), ("LNC-B", "wilt")], [1, 0])
+    >>> graph = Graph.from_pairs(pairs, linked)
+    >>> graph
+    Graph(2 lncRNAs, 2 diseases, 1 link)
+    >>> graph.degrees("disease").tolist()
+    [1.0, 0.0]
+    """
 
     lncrnas: Nodes
     diseases: Nodes
@@ -210,3 +250,7 @@ class Graph:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_memo": {}}
+
+    def __repr__(self) -> str:
+        sizes = zip((*self.links.shape, self.links.nnz), ("lncRNA", "disease", "link"), strict=True)
+        return f"Graph({', '.join(count(n, what + '(s)') for n, what in sizes)})"

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from sklnc._utils import Array, quote
+from sklnc._utils import Array, count, quote
 from sklnc.graph._pairs import sort_names
 from sklnc.graph.linalg import binary_matrix, dense, expand_rows, reciprocal
 
@@ -31,6 +31,22 @@ class Hierarchy:
     ------
     ValueError
         If the edges form a cycle.
+
+    Attributes
+    ----------
+    terms : Index
+        The sorted names of all children and parents.
+
+    See Also
+    --------
+    SideInfo : Builds one from its `disease_hierarchy`.
+    sklnc.transformers.SemanticSimilarity : Compares diseases by it.
+
+    Examples
+    --------
+    >>> edges = pd.DataFrame({"child": ["red rot", "rot"], "parent": ["rot", "decay"]})
+    >>> Hierarchy(edges).ancestors(pd.Index(["red rot", "decay"])).toarray().tolist()
+    [[0.0, 1.0], [0.0, 0.0]]
     """
 
     def __init__(self, edges: pd.DataFrame) -> None:
@@ -87,3 +103,6 @@ class Hierarchy:
     def _selector(self, names: pd.Index) -> sparse.csr_array:
         terms = self.terms.get_indexer(names)
         return binary_matrix(np.arange(len(names)), terms, (len(names), len(self.terms)))
+
+    def __repr__(self) -> str:
+        return f"Hierarchy({count(len(self.terms), 'term(s)')})"

@@ -27,6 +27,28 @@ class HashMask:
 
     Neither a row's position nor its label plays a part, so all members of a `FeatureUnion`
     mask a row alike, and so do its duplicates.
+
+    Attributes
+    ----------
+    holdout : {"mixed", "pair", "lncrna", "disease", "both"}, default="mixed"
+        What is hidden along with a pair. "mixed" gives each pair one of the four.
+    n_folds : int, default=5
+        The number of folds.
+    seed : int, default=0
+        Chooses the folds.
+
+    See Also
+    --------
+    PastMask : Hides by date.
+    sklnc.transformers.base.CrossFitTransformer : Computes features under a mask.
+
+    Examples
+    --------
+    >>> from sklnc.graph import check_labelled
+    >>> pairs, linked = check_labelled([("LNC-A", "rot")], [1])
+    >>> graph, rows, cols = Graph.from_pairs(pairs, linked).locate(pairs)
+    >>> [masked for _, masked in HashMask("pair").split(graph, rows, cols)]
+    [Graph(1 lncRNA, 1 disease, 0 links)]
     """
 
     holdout: str = "mixed"
@@ -80,7 +102,27 @@ class HashMask:
 
 @dataclass(frozen=True)
 class PastMask:
-    """Hide all that was reported after `year`. Meant for pairs that were unknown then."""
+    """Hide all that was reported after `year`. Meant for pairs that were unknown then.
+
+    Attributes
+    ----------
+    year : int
+        The last year whose reports are shown.
+
+    See Also
+    --------
+    HashMask : Hides at random.
+
+    Examples
+    --------
+    >>> from sklnc.graph import check_labelled
+    >>> reports = pd.DataFrame({"lncrna": "LNC-A", "disease": ["rot", "wilt"]})
+    >>> pairs, linked = check_labelled(reports, [1, 1])
+    >>> graph = Graph.from_pairs(pairs, linked, evidence=reports.assign(year=[2010, 2020]))
+    >>> _, past = next(PastMask(2015).split(graph, pairs.rows, pairs.cols))
+    >>> past.links.toarray().tolist()
+    [[1.0, 0.0]]
+    """
 
     year: int
 

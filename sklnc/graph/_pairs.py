@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sklnc._utils import SIDES, Array, quote
+from sklnc._utils import SIDES, Array, count, quote
 
 
 def sort_names(names: Iterable[str]) -> pd.Index:
@@ -19,7 +19,30 @@ def sort_names(names: Iterable[str]) -> pd.Index:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Pairs of names, as positions in the sorted names of each side, with any sample weights."""
+    """Pairs of names, as positions in the sorted names of each side, with any sample weights.
+
+    Attributes
+    ----------
+    lncrnas, diseases : Index
+        The sorted names.
+    rows, cols : ndarray of int
+        Each pair's position in `lncrnas`, and in `diseases`.
+    weights : ndarray or None
+        Each pair's sample weight.
+
+    See Also
+    --------
+    check_pairs : Makes them from `X`.
+    Graph.locate : Finds them in a graph.
+
+    Examples
+    --------
+    >>> pairs = check_pairs([("LNC-B", "rot"), ("LNC-A", "rot")])
+    >>> pairs
+    Pairs(2 pairs of 2 lncRNAs and 1 disease)
+    >>> pairs.lncrnas.tolist(), pairs.rows.tolist()
+    (['LNC-A', 'LNC-B'], [1, 0])
+    """
 
     lncrnas: pd.Index
     diseases: pd.Index
@@ -58,6 +81,12 @@ class Pairs:
                 "lncrna": pd.Categorical.from_codes(self.rows, self.lncrnas, validate=False),
                 "disease": pd.Categorical.from_codes(self.cols, self.diseases, validate=False),
             }
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"Pairs({count(len(self), 'pair(s)')} of {count(len(self.lncrnas), 'lncRNA(s)')} and "
+            f"{count(len(self.diseases), 'disease(s)')})"
         )
 
 

@@ -51,6 +51,20 @@ class SideInfo:
     pair_features : DataFrame, optional
         Columns ``lncrna`` and ``disease``, and any numbers. A pair without a row is a gap.
 
+    Attributes
+    ----------
+    tables : list of str
+        The names of the tables that were given.
+    hierarchy : Hierarchy or None
+        The disease hierarchy as a graph.
+    mirnas : Index
+        The sorted names of the miRNAs.
+
+    See Also
+    --------
+    sklnc.datasets.read_dataset : Reads these tables from files.
+    sklnc.datasets.Dataset : Holds them beside the links.
+
     Examples
     --------
     >>> SideInfo(diseases=["sprout blight"], disease_hierarchy=[("sprout blight", "blight")])

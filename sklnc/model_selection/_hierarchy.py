@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed
 from sklnc.graph import Pairs, SideInfo
 from sklnc.graph.linalg import binary_matrix
 from sklnc.model_selection._kfold import RepeatedFolds, Splits, assign_folds
 
 
+@fill_doc
 class HierarchyKFold(RepeatedFolds):
     """Hold out links so that none follows from a training link by the hierarchy.
 
@@ -18,10 +20,30 @@ class HierarchyKFold(RepeatedFolds):
 
     Parameters
     ----------
-    n_splits, n_repeats, random_state
-        See `PairKFold`.
-    side_info : SideInfo
-        Holds the hierarchy.
+    {n_splits}
+    {seed_of_folds}
+    side_info : SideInfo, default=None
+        Holds the hierarchy. `split` refuses to run without one.
+
+    Attributes
+    ----------
+    {splitter_fields}
+
+    See Also
+    --------
+    PairKFold : Ignores the hierarchy.
+    sklnc.estimators.HierarchyBaseline : Shows how much the hierarchy gives away.
+
+    Examples
+    --------
+    The link of LNC-A to rot follows from that to red rot, so it is never tested:
+
+    >>> X = [("LNC-A", "red rot"), ("LNC-A", "rot"), ("LNC-B", "wilt")]
+    >>> X += [("LNC-A", "wilt"), ("LNC-B", "rot")]
+    >>> side_info = SideInfo(disease_hierarchy=[("red rot", "rot")])
+    >>> folds = HierarchyKFold(2, side_info=side_info, random_state=0).split(X, [1, 1, 1, 0, 0])
+    >>> sorted(row for _, test in folds for row in test.tolist())
+    [0, 2, 3, 4]
     """
 
     _needs_labels = True

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_random_state
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed, check_count
 from sklnc.graph import Pairs, check_labelled, check_pairs
 from sklnc.model_selection.sampling import sample_rows
@@ -76,17 +77,30 @@ class RepeatedFolds(BaseCrossValidator):
         return ((folds != fold, folds == fold) for fold in range(self.n_splits))
 
 
+@fill_doc
 class PairKFold(RepeatedFolds):
     """Partition the pairs. Given `y`, every fold gets an equal share of the links.
 
     Parameters
     ----------
-    n_splits : int, default=5
-        The number of folds.
-    n_repeats : int, default=1
-        How often to deal the folds anew.
-    random_state : int, RandomState or None, default=None
-        Seeds the folds.
+    {n_splits}
+    {seed_of_folds}
+
+    Attributes
+    ----------
+    {splitter_fields}
+
+    See Also
+    --------
+    LinkKFold : Tests each fold of links against nearly all unknown pairs.
+    IndependentNodeKFold : Tests on new nodes.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-A", "wilt"), ("LNC-B", "rot"), ("LNC-B", "wilt")]
+    >>> y = np.array([1, 0, 0, 1])
+    >>> [sorted(y[test].tolist()) for _, test in PairKFold(2, random_state=0).split(X, y)]
+    [[0, 1], [0, 1]]
     """
 
     def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
@@ -100,6 +114,7 @@ class PairKFold(RepeatedFolds):
         return self._partition(folds[places])
 
 
+@fill_doc
 class LinkKFold(RepeatedFolds):
     """VADLP's protocol: test a fold of the links against all unknown pairs not trained on.
 
@@ -108,10 +123,26 @@ class LinkKFold(RepeatedFolds):
 
     Parameters
     ----------
-    n_splits, n_repeats, random_state
-        See `PairKFold`.
+    {n_splits}
+    {seed_of_folds}
     negatives : float, default=1.0
         Unknown pairs to train on, for each training link.
+
+    Attributes
+    ----------
+    {splitter_fields}
+
+    See Also
+    --------
+    PairKFold : Partitions the unknown pairs too.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> train, test = next(LinkKFold(3, random_state=0).split(X, y))
+    >>> np.bincount(y[train]).tolist(), np.bincount(y[test]).tolist()
+    ([20, 20], [46, 10])
     """
 
     _needs_labels = True
@@ -135,13 +166,23 @@ class LinkKFold(RepeatedFolds):
             yield train, held_out | rest
 
 
+@fill_doc
 class LncRNAKFold(RepeatedFolds):
     """Hold out whole lncRNAs, to test predictions for new ones.
 
     Parameters
     ----------
-    n_splits, n_repeats, random_state
-        See `PairKFold`.
+    {n_splits}
+    {seed_of_folds}
+
+    Attributes
+    ----------
+    {splitter_fields}
+
+    See Also
+    --------
+    DiseaseKFold : Holds out diseases.
+    IndependentNodeKFold : Holds out both.
 
     Examples
     --------
@@ -154,19 +195,36 @@ class LncRNAKFold(RepeatedFolds):
         return self._partition(assign_folds(pairs.rows, self.n_splits, random, "lncRNAs"))
 
 
+@fill_doc
 class DiseaseKFold(RepeatedFolds):
     """Hold out whole diseases, to test predictions for new ones.
 
     Parameters
     ----------
-    n_splits, n_repeats, random_state
-        See `PairKFold`.
+    {n_splits}
+    {seed_of_folds}
+
+    Attributes
+    ----------
+    {splitter_fields}
+
+    See Also
+    --------
+    LncRNAKFold : Holds out lncRNAs.
+    IndependentNodeKFold : Holds out both.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-A", "wilt"), ("LNC-B", "rot"), ("LNC-B", "wilt")]
+    >>> [test.tolist() for _, test in DiseaseKFold(2, random_state=0).split(X)]
+    [[1, 3], [0, 2]]
     """
 
     def _folds(self, pairs: Pairs, linked: Array, random: np.random.RandomState) -> Splits:
         return self._partition(assign_folds(pairs.cols, self.n_splits, random, "diseases"))
 
 
+@fill_doc
 class IndependentNodeKFold(RepeatedFolds):
     """Test on pairs whose lncRNA and disease are both new.
 
@@ -175,10 +233,26 @@ class IndependentNodeKFold(RepeatedFolds):
 
     Parameters
     ----------
-    n_splits, n_repeats, random_state
-        See `PairKFold`.
+    {n_splits}
+    {seed_of_folds}
     all_blocks : bool, default=False
         Yield all k x k blocks, which `cross_val_predict` needs, not only the k diagonal ones.
+
+    Attributes
+    ----------
+    {splitter_fields}
+
+    See Also
+    --------
+    LncRNAKFold : Only the lncRNAs are new.
+    DiseaseKFold : Only the diseases are new.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-A", "wilt"), ("LNC-B", "rot"), ("LNC-B", "wilt")]
+    >>> train, test = next(IndependentNodeKFold(2, random_state=0).split(X))
+    >>> [X[i] for i in train], [X[i] for i in test]
+    ([('LNC-A', 'wilt')], [('LNC-B', 'rot')])
     """
 
     def __init__(

@@ -33,6 +33,10 @@ class NegativeSampler(BaseSampler):
     sample_indices_ : ndarray
         The positions of the kept rows.
 
+    See Also
+    --------
+    sklnc.estimators.PairClassifier : Draws its own negatives.
+
     Examples
     --------
     >>> X = [("A", "rot"), ("A", "wilt"), ("B", "rot"), ("B", "wilt")]

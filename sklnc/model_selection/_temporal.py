@@ -30,6 +30,28 @@ class TemporalSplit(BaseCrossValidator):
         Unknown pairs to train on, for each training link.
     random_state : int, RandomState or None, default=None
         Seeds the sample of unknown pairs.
+
+    Attributes
+    ----------
+    evidence : DataFrame
+        As given. A splitter learns nothing.
+    years : int or sequence of int
+        As given.
+
+    See Also
+    --------
+    LinkKFold : Holds out links at random.
+    sklnc.evaluation.backtest : Counts later discoveries in real shortlists.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> data = make_dataset(30, 20, 100)
+    >>> X, y = data.pairs()
+    >>> train, test = next(TemporalSplit(data.evidence, 2016, random_state=0).split(X, y))
+    >>> trained_on = X.iloc[train[y[train] == 1]].merge(data.evidence)
+    >>> int(trained_on.groupby(["lncrna", "disease"])["year"].min().max())
+    2016
     """
 
     def __init__(

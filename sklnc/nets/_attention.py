@@ -11,8 +11,40 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 class AttentionFusion(nn.Module):
     """Weigh the views of a row by attention, concatenate them, and classify with one layer.
 
-    Each of `encoders` is an autoencoder and the block of the input that it reads. They go on
-    learning here. Without any, each block is a view.
+    Parameters
+    ----------
+    n_blocks : int
+        A row is this many blocks of equal width.
+    width : int
+        The width of a view.
+    hidden_size : int
+        The width of the attention's hidden layer.
+    dropout : float
+        Before the linear layer.
+    attention : bool
+        False gives all views the same weight.
+    normalize : bool
+        Batch-normalise the views.
+    encoders : sequence of (module, int), optional
+        Autoencoders, each with the block that it reads. They go on learning here. Without any,
+        each block is a view.
+
+    Attributes
+    ----------
+    project, context : Linear
+        The two layers of the attention.
+    classify : Sequential
+        From the weighted views to one logit.
+
+    See Also
+    --------
+    sklnc.estimators.AttentionFusionClassifier : Trains it.
+
+    Examples
+    --------
+    >>> fusion = AttentionFusion(2, 3, 4, dropout=0, attention=False, normalize=False)
+    >>> fusion.attention_weights(torch.ones(1, 6)).tolist()
+    [[0.5, 0.5]]
     """
 
     def __init__(
@@ -71,7 +103,32 @@ class AttentionFusion(nn.Module):
 
 
 class IndexedPairs(nn.Module):
-    """Scores pairs by their nodes' numbers, so that no matrix of all pairs is ever built."""
+    """Scores pairs by their nodes' numbers, so that no matrix of all pairs is ever built.
+
+    Parameters
+    ----------
+    fusion : AttentionFusion
+        The network that scores.
+    tables : sequence of (ndarray, ndarray)
+        For each of its blocks, the rows of the lncRNAs and those of the diseases.
+
+    Attributes
+    ----------
+    n_lncrnas : int
+        The row of each joined table at which the diseases begin.
+
+    See Also
+    --------
+    sklnc.estimators.VADLPClassifier : Predicts through it.
+
+    Examples
+    --------
+    >>> fusion = AttentionFusion(1, 2, 4, dropout=0, attention=True, normalize=False)
+    >>> scorer = IndexedPairs(fusion, [([[1.0], [2.0]], [[5.0]])])
+    >>> by_number = scorer(torch.tensor([1]), torch.tensor([0]))
+    >>> torch.allclose(by_number, fusion(torch.tensor([[2.0, 5.0]])))
+    True
+    """
 
     def __init__(self, fusion: AttentionFusion, tables: Sequence[tuple[Any, Any]]) -> None:
         super().__init__()

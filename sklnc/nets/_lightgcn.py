@@ -14,16 +14,60 @@ class LightGCN(nn.Module):
 
     The nodes are numbered through: lncRNAs, diseases, then any others. The graph is part of the
     module, so a batch is only the lncRNAs whose rows of the link matrix are to be scored.
+
+    Parameters
+    ----------
+    n_components : int
+        The length of a node's vector.
+    n_layers : int
+        The rounds of message passing.
+    dropout : float
+        The share of the nodes whose own vector a step leaves out.
+    hidden_links : float
+        The share of the links that a step hides.
+    hidden_nodes : float
+        The share of the nodes that a step hides.
+    intercept : float
+        What the log-odds add to the product of two vectors.
+    **graph : ndarray
+        Each of the attributes below.
+
+    Attributes
+    ----------
+    links : Tensor of shape (2, n_links)
+        Each link's lncRNA and disease. The links are the relations 0 and 1.
+    edges : Tensor of shape (3, n_edges)
+        Each other edge's receiver, sender and relation.
+    edge_weights : Tensor of shape (n_edges,)
+        What each of those weighs.
+    attributes : Tensor of shape (n_nodes, n_attributes)
+        The nodes' own numbers.
+    pair_weights : Tensor of shape (n_lncrnas, n_diseases)
+        What each cell of the link matrix weighs in the loss.
+
+    See Also
+    --------
+    sklnc.estimators.LightGCNClassifier : Builds the graph, and trains it.
+
+    Examples
+    --------
+    Two lncRNAs, of which the first is linked to the one disease:
+
+    >>> import numpy as np
+    >>> module = LightGCN(
+    ...     n_components=4, n_layers=1, dropout=0, hidden_links=0.3, hidden_nodes=0, intercept=0,
+    ...     links=np.array([[0], [2]]), edges=np.empty((3, 0), np.int64),
+    ...     edge_weights=np.empty(0, np.float32), attributes=np.ones((3, 1), np.float32),
+    ...     pair_weights=np.ones((2, 1), np.float32),
+    ... )
+    >>> [vectors.shape for vectors in module.vectors(module.links)]
+    [torch.Size([2, 4]), torch.Size([1, 4])]
     """
 
-    #: Each link's lncRNA and disease, in two rows. The links are the relations 0 and 1.
     links: Tensor
-    #: Each other edge's receiver, sender and relation, in three rows.
     edges: Tensor
     edge_weights: Tensor
-    #: One row a node.
     attributes: Tensor
-    #: What each cell of the link matrix weighs in the loss.
     pair_weights: Tensor
 
     def __init__(

@@ -91,6 +91,38 @@ class Net(NeuralNet):
     """A seeded skorch net whose module has a ``loss(output, X, y)`` method.
 
     Unlike skorch's, its `fit` lets Ctrl-C through, and raises if the loss is not finite.
+
+    Parameters
+    ----------
+    module : torch module or its class
+        The network.
+    *args
+        As for skorch's `NeuralNet`.
+    seed : int, default=0
+        Seeds the weights, the batches and the dropout.
+    **kwargs
+        As for skorch's `NeuralNet`.
+
+    Attributes
+    ----------
+    module_ : torch.nn.Module
+        The trained network.
+    history_ : skorch History
+        The losses of each epoch and batch.
+
+    See Also
+    --------
+    train : Sets one up with Adam and early stopping.
+    SeedTorch : Seeds any other skorch net.
+
+    Examples
+    --------
+    >>> from sklnc.nets import DenseAutoencoder
+    >>> net = Net(DenseAutoencoder, torch.nn.Identity, max_epochs=2, train_split=None, verbose=0)
+    >>> net = net.set_params(module__n_features=4, module__n_components=2)
+    >>> X = np.eye(4, dtype=np.float32)
+    >>> len(net.fit(X, X).history_)
+    2
     """
 
     def __init__(self, module: Any, *args: Any, seed: int = 0, **kwargs: Any) -> None:

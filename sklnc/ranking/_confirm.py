@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline
@@ -12,6 +13,7 @@ from sklnc.ranking._known import cite
 from sklnc.ranking._rank import query_of, rank_candidates
 
 
+@fill_doc
 def confirm_candidates(
     candidates: pd.DataFrame, data: Dataset, reports: pd.DataFrame
 ) -> pd.DataFrame:
@@ -23,12 +25,7 @@ def confirm_candidates(
 
     Parameters
     ----------
-    candidates : DataFrame
-        As `rank_candidates` returns.
-    data : Dataset
-        The data that the model was trained on.
-    reports : DataFrame
-        The other databases, as `sklnc.datasets.read_reports` returns.
+    {confirmation}
 
     Returns
     -------
@@ -77,6 +74,7 @@ def confirm_candidates(
     )
 
 
+@fill_doc
 def count_confirmed(
     candidates: pd.DataFrame,
     data: Dataset,
@@ -87,8 +85,7 @@ def count_confirmed(
 
     Parameters
     ----------
-    candidates, data, reports
-        See `confirm_candidates`.
+    {confirmation}
     among : list of str, optional
         As it was given to `rank_candidates`.
 

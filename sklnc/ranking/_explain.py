@@ -44,7 +44,7 @@ def explain_score(
     disease, lncrna : str
         As `Dataset.read_queries` takes them.
     among : list of str, optional
-        The lncRNAs that it competes with. See `rank_candidates`.
+        The lncRNAs that it competes with. By default all candidates.
 
     Returns
     -------
@@ -62,7 +62,8 @@ def explain_score(
 
     See Also
     --------
-    known_links, known_facts
+    known_links : The reports by which a pair is known.
+    known_facts : What else the data has on a name.
 
     Examples
     --------

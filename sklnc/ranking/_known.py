@@ -40,7 +40,8 @@ def known_links(
 
     See Also
     --------
-    known_facts, explain_score
+    known_facts : What else the data has on a name.
+    explain_score : Why a pair that is not known ranks where it does.
 
     Examples
     --------
@@ -115,7 +116,8 @@ def known_facts(
 
     See Also
     --------
-    known_links, explain_score
+    known_links : The reports by which a pair is known.
+    explain_score : Why a pair that is not known ranks where it does.
     """
     rows = []
     for side, typed in zip(SIDES, (lncrna, disease), strict=True):

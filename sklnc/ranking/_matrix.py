@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import gen_batches
 
+from sklnc._docs import fill_doc
 from sklnc.datasets import Dataset
 from sklnc.datasets._limits import check_limit
 from sklnc.graph import Pairs
@@ -14,6 +15,7 @@ from sklnc.ranking._rank import score_pairs
 _PAIRS_PER_BLOCK = 2**20
 
 
+@fill_doc
 def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
     """Score every pair, with a row for each lncRNA and a column for each disease.
 
@@ -22,8 +24,7 @@ def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
 
     Parameters
     ----------
-    model : fitted classifier of pairs
-        Any estimator, `Pipeline` or search with `predict_proba` or `decision_function`.
+    {fitted_model}
     data : Dataset
         Its `lncrnas` and `diseases` are the rows and the columns.
 

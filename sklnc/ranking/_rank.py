@@ -10,6 +10,7 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.utils import gen_batches
 
+from sklnc._docs import fill_doc
 from sklnc._side_tables import GENOME_TABLES
 from sklnc._utils import SIDES, Array, Side, check_count, other_side, quote
 from sklnc.datasets import Dataset
@@ -24,6 +25,7 @@ _PAIRS_PER_CHUNK = 2**20
 _PAIRS_PER_PIPELINE_CALL = 2**14
 
 
+@fill_doc
 def rank_candidates(
     model: Any,
     data: Dataset,
@@ -43,8 +45,7 @@ def rank_candidates(
 
     Parameters
     ----------
-    model : fitted classifier of pairs
-        Any estimator, `Pipeline` or search with `predict_proba` or `decision_function`.
+    {fitted_model}
     data : Dataset
         The known links, and the nodes to choose from.
     disease, lncrna : str or list of str, optional
@@ -175,13 +176,14 @@ def _asked_as(candidates: pd.DataFrame, asked: dict[Side, dict[str, str]]) -> pd
     return typed
 
 
+@fill_doc
 def score_candidates(model: Any, data: Dataset, side: Side, names: Iterable[str]) -> pd.DataFrame:
     """Score every candidate of some diseases or lncRNAs, as ``lncrna, disease, score``.
 
     Parameters
     ----------
-    model, data
-        See `rank_candidates`.
+    {fitted_model}
+    {data}
     side : {"disease", "lncrna"}
         What `names` are.
     names : list of str

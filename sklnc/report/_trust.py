@@ -38,6 +38,21 @@ class ListNote:
         Whether it lists only lncRNAs without any link.
     among : str
         What became of an experiment's genes; empty without one.
+
+    See Also
+    --------
+    describe_lists : Writes one for each list.
+    rank_page : Shows them.
+
+    Examples
+    --------
+    >>> from sklnc.estimators import DegreeBaseline
+    >>> from sklnc.ranking import rank_candidates
+    >>> data = Dataset([("LNC-A", "rot"), ("LNC-B", "wilt")])
+    >>> candidates = rank_candidates(DegreeBaseline().fit(*data.pairs()), data, disease="rot")
+    >>> (note,) = describe_lists(candidates, data)
+    >>> note.side, note.name, note.unstudied
+    ('disease', 'rot', False)
     """
 
     side: Side

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES
 from sklnc.datasets import Dataset, list_sources
 from sklnc.evaluation import ListCheck
@@ -25,6 +26,7 @@ _DIGITS = {"score": 4, "specificity": 2}
 _PROSE = "caveat", "reference"
 
 
+@fill_doc
 def rank_workbook(
     candidates: pd.DataFrame,
     data: Dataset,
@@ -42,8 +44,17 @@ def rank_workbook(
 
     Parameters
     ----------
-    candidates, data, checks, notes, unstudied, methods
-        See `rank_page`.
+    candidates : DataFrame
+        As `rank_candidates` or `confirm_candidates` returns.
+    {data}
+    checks : sequence of ListCheck, optional
+        As `check_lists` returns.
+    notes : sequence of ListNote, optional
+        As `describe_lists` returns.
+    unstudied : DataFrame, optional
+        Lists of unstudied lncRNAs, for a sheet of their own.
+    methods : str, optional
+        As `write_methods` returns.
     among : DataFrame, optional
         As `rank_among` returns.
 

@@ -1,10 +1,12 @@
 """VADLP's node attributes."""
 
+from sklnc._docs import fill_doc
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers._three_layers import ThreeLayerTransformer
 from sklnc.transformers.base import NodeRows, Similarity
 
 
+@fill_doc
 class NodeAttributeEmbedder(ThreeLayerTransformer):
     """The edges of a pair's two nodes in the graph of lncRNAs, miRNAs and diseases.
 
@@ -14,12 +16,26 @@ class NodeAttributeEmbedder(ThreeLayerTransformer):
 
     Parameters
     ----------
-    lncrna_similarity : similarity builder, optional
-        By default `FunctionalSimilarity` on `disease_similarity`.
-    disease_similarity : similarity builder, optional
-        By default the supplied matrix, or else Wang's semantic similarity.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {layer_similarities}
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    {fitted_transformer}
+
+    See Also
+    --------
+    RandomWalkTopology : Walks in the same graph.
+    ConvAutoencoder : Compresses these rows.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "wilt")]
+    >>> embedder = NodeAttributeEmbedder().fit(X, [1, 1, 1, 1])
+    >>> embedder.transform([("LNC-A", "wilt")]).reshape(2, -1).astype(float).round(2)
+    array([[1.  , 0.67, 0.  , 1.  , 0.  ],
+           [0.  , 1.  , 1.  , 0.  , 1.  ]])
     """
 
     _order = ("lncrna", "mirna", "disease")

@@ -8,6 +8,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sklnc._base import all_or_nothing
+from sklnc._docs import fill_doc
 from sklnc._training import NetMixin, layer_sizes
 from sklnc._utils import Array, Seed, check_count, content_order
 
@@ -46,6 +47,7 @@ class Autoencoder(NetMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, B
         return tags
 
 
+@fill_doc
 class ConvAutoencoder(Autoencoder):
     """The code of a convolutional autoencoder on 2 x N pairs.
 
@@ -54,34 +56,27 @@ class ConvAutoencoder(Autoencoder):
 
     Parameters
     ----------
-    n_components : int, default=32
-        The width of the code.
-    channels : tuple of two int, default=(8, 16)
-        The channels of the two convolutions.
-    pooling : tuple of two int, default=(16, 4)
-        The widths of the two max-poolings.
-    final_relu : bool, default=False
-        End the decoder with a ReLU, as in the paper. It cannot rebuild a negative feature.
-    max_epochs : int, default=10
-        The most passes over the rows.
-    patience : int or None, default=2
-        Stop after this many epochs without a gain on a tenth of the rows. None trains on all
-        rows for all epochs.
-    learning_rate : float, default=0.01
-        Adam's.
-    batch_size : int, default=128
-        Rows for each step.
-    device : str, default="auto"
-        "cpu", "cuda", or "auto" for a GPU if there is one.
-    random_state : int, RandomState or None, default=None
-        Seeds the weights and the batches.
+    {autoencoder}
+    {convolutions}
+    {epochs}
+    {autoencoder_training}
+    {device}
 
     Attributes
     ----------
-    module_ : torch.nn.Module
-        The trained network, kept on the CPU.
-    history_ : DataFrame
-        The ``train_loss`` and ``valid_loss`` of each epoch.
+    {fitted_net}
+
+    See Also
+    --------
+    VariationalAutoencoder : The same with a distribution for its code.
+    sklnc.estimators.VADLPClassifier : Uses both.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).random((20, 64))
+    >>> encoder = ConvAutoencoder(4, max_epochs=1, random_state=0).fit(X)
+    >>> encoder.transform(X).shape
+    (20, 4)
     """
 
     _module = "ConvAutoencoderModule"
@@ -124,11 +119,36 @@ class ConvAutoencoder(Autoencoder):
         }
 
 
+@fill_doc
 class VariationalAutoencoder(ConvAutoencoder):
     """The latent mean of a convolutional variational autoencoder on 2 x N pairs.
 
     Training samples the latent vector and maximises the evidence lower bound. `transform` does
-    not sample. The parameters and attributes are those of `ConvAutoencoder`.
+    not sample.
+
+    Parameters
+    ----------
+    {autoencoder}
+    {convolutions}
+    {epochs}
+    {autoencoder_training}
+    {device}
+
+    Attributes
+    ----------
+    {fitted_net}
+
+    See Also
+    --------
+    ConvAutoencoder : The same with a plain code.
+    sklnc.estimators.VADLPClassifier : Uses both.
+
+    Examples
+    --------
+    >>> X = np.random.default_rng(0).random((20, 64))
+    >>> encoder = VariationalAutoencoder(4, max_epochs=1, random_state=0).fit(X)
+    >>> encoder.transform(X).shape
+    (20, 4)
     """
 
     _module = "VariationalAutoencoderModule"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import best_match_similarity
@@ -9,6 +10,7 @@ from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity
 
 
+@fill_doc
 class FunctionalSimilarity(Similarity):
     """Best-match average of the diseases of two lncRNAs.
 
@@ -20,8 +22,27 @@ class FunctionalSimilarity(Similarity):
     ----------
     disease_similarity : similarity builder, optional
         By default the supplied matrix, or else Wang's semantic similarity.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    SemanticSimilarity : The default for the diseases that it matches.
+    GaussianProfileSimilarity : Compares links without relating the diseases.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "wilt")]
+    >>> FunctionalSimilarity().fit(X, [1, 1, 1, 1]).similarity_.round(2)
+           LNC-A  LNC-B  LNC-C
+    LNC-A   1.00   0.67   0.00
+    LNC-B   0.67   1.00   0.67
+    LNC-C   0.00   0.67   1.00
     """
 
     side = "lncrna"

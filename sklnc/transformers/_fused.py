@@ -3,6 +3,7 @@
 from copy import copy
 from typing import Any
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers._functional import FunctionalSimilarity
@@ -11,6 +12,7 @@ from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity
 
 
+@fill_doc
 class FusedSimilarity(Similarity):
     """LDA-VGHB's blend, ``alpha * base + (1 - alpha) * profile``.
 
@@ -25,10 +27,29 @@ class FusedSimilarity(Similarity):
         functional similarity on that.
     profile : similarity builder, optional
         By default `GaussianProfileSimilarity`.
-    side : {"lncrna", "disease"}, default="lncrna"
-        The nodes to compare. A parent transformer chooses for itself.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side}
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    FunctionalSimilarity : The default `base` for lncRNAs.
+    GaussianProfileSimilarity : The default `profile`.
+    VGAEFeatures : Encodes the nodes over this similarity.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "wilt")]
+    >>> FusedSimilarity(0.5).fit(X, [1, 1, 1, 1]).similarity_.round(2)
+           LNC-A  LNC-B  LNC-C
+    LNC-A   1.00   0.57   0.11
+    LNC-B   0.57   1.00   0.57
+    LNC-C   0.11   0.57   1.00
     """
 
     def __init__(

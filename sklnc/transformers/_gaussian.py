@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers.base import Similarity
 
 
+@fill_doc
 class GaussianProfileSimilarity(Similarity):
     """Gaussian kernel on the rows or columns of the link matrix.
 
@@ -17,10 +19,28 @@ class GaussianProfileSimilarity(Similarity):
     ----------
     gamma : float, default=1.0
         The kernel is ``exp(-gamma * |a_i - a_j|^2 / mean |a|^2)``, so a larger value narrows it.
-    side : {"lncrna", "disease"}, default="lncrna"
-        The nodes to compare. A parent transformer chooses for itself.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side}
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    FunctionalSimilarity : Also counts similar diseases as a match.
+    FusedSimilarity : Blends the two.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "wilt")]
+    >>> GaussianProfileSimilarity().fit(X, [1, 1, 1, 1]).similarity_.round(2)
+           LNC-A  LNC-B  LNC-C
+    LNC-A   1.00   0.47   0.22
+    LNC-B   0.47   1.00   0.47
+    LNC-C   0.22   0.47   1.00
     """
 
     def __init__(

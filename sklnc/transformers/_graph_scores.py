@@ -5,12 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, check_number
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.transformers._scores import PairScores
 from sklnc.transformers.base import CrossFitTransformer
 
 
+@fill_doc
 class GraphScores(CrossFitTransformer):
     """A few dozen scores of a pair in the graph of links and side information.
 
@@ -27,15 +29,30 @@ class GraphScores(CrossFitTransformer):
 
     Parameters
     ----------
-    evidence : DataFrame, optional
-        One row a report, with ``lncrna``, ``disease`` and optionally ``pmid`` and ``year``, as
-        in `Dataset.evidence`. Only reports of training links are read, up to the year in which
-        the last of those links was found, and a mask hides them with their link. A paper
-        counts for at most thirty times as many links as the median paper has.
+    {evidence}
     yearly_decay : float, default=0.3
         The weight that a report keeps with each year of age.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    score_names_ : list of str
+        The name of each column.
+    {fitted_transformer}
+
+    See Also
+    --------
+    sklnc.estimators.GraphBoostClassifier : Learns from these scores.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> scores = GraphScores().set_output(transform="pandas").fit(X, y)
+    >>> row = scores.transform([("a new lncRNA", X["disease"][0])]).iloc[0]
+    >>> row[["lncrna_unlinked", "disease_unlinked"]].tolist()
+    [1.0, 0.0]
     """
 
     def __init__(

@@ -6,12 +6,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import cosine_similarity, scale
 from sklnc.transformers.base import Similarity
 
 
+@fill_doc
 class NameSimilarity(Similarity):
     """Cosine of the TF-IDF weighted character n-grams of two names, and of their numbers.
 
@@ -22,10 +24,25 @@ class NameSimilarity(Similarity):
     ----------
     ngram_range : tuple of int, default=(3, 4)
         The shortest and longest n-gram, taken within words.
-    side : {"disease", "lncrna"}, default="disease"
-        The nodes to compare. A parent transformer chooses for itself.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side}
+    {side_info}
+    {no_masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    SemanticSimilarity : Compares diseases by a hierarchy.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "red rot"), ("LNC-A", "dry rot"), ("LNC-A", "wilt")]
+    >>> similarity = NameSimilarity().fit(X).similarity_
+    >>> similarity["red rot"].drop("red rot").idxmax()
+    'dry rot'
     """
 
     _reads_labels = False

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side, check_choice, check_number
 from sklnc.graph import Graph, Hierarchy, SideInfo
 from sklnc.transformers._supplied import SuppliedSimilarity, supplied_similarity
 from sklnc.transformers.base import Similarity
 
 
+@fill_doc
 class SemanticSimilarity(Similarity):
     """Similarity of diseases by the ancestors that they share.
 
@@ -23,8 +25,18 @@ class SemanticSimilarity(Similarity):
     census : (int, int), optional
         IDSSIM's ``max n`` and ``D``, if the given hierarchy is only part of the whole. For MeSH
         its authors used ``(3852, 29579)``.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side_info}
+    {no_masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    NameSimilarity : Needs no hierarchy.
+    FunctionalSimilarity : Carries this over to lncRNAs.
 
     Notes
     -----

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side, check_count, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import reciprocal
@@ -46,6 +47,7 @@ def centred_kmer_profiles(graph: Graph) -> Array:
     return graph.once("centred kmers", centre)
 
 
+@fill_doc
 class SequenceSimilarity(Similarity):
     """Cosine of the k-mer counts of two lncRNAs.
 
@@ -56,8 +58,27 @@ class SequenceSimilarity(Similarity):
     ----------
     k : int, default=4
         The length of a k-mer, at most 7.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side_info}
+    {no_masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    FunctionalSimilarity : Compares lncRNAs by their links.
+    SuppliedSimilarity : Takes a matrix of your own, such as alignment scores.
+
+    Examples
+    --------
+    >>> side_info = SideInfo(lncrna_sequences={"LNC-A": "ACGU", "LNC-B": "ACGA"})
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot")]
+    >>> SequenceSimilarity(2, side_info=side_info).fit(X).similarity_.round(2)
+           LNC-A  LNC-B
+    LNC-A   1.00   0.67
+    LNC-B   0.67   1.00
     """
 
     side = "lncrna"

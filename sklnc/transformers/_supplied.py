@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers.base import Similarity
@@ -14,19 +15,41 @@ def supplied_similarity(graph: Graph, side: Side) -> Array:
     return np.eye(len(graph.nodes(side)), dtype=np.float32)
 
 
+@fill_doc
 class SuppliedSimilarity(Similarity):
     """The ``disease_similarity`` or ``lncrna_similarity`` of the side information.
 
-    A node that the matrix lacks is 1 to itself and 0 to all others.
+    A node that the matrix lacks is 1 to itself and 0 to all others. Only a fallback that reads the
+    links has masks; without one, `holdout`, `n_folds` and `mask_seed` must keep their defaults.
 
     Parameters
     ----------
     fallback : similarity builder, optional
         Used when no matrix was supplied. By default that gives the identity.
-    side : {"disease", "lncrna"}, default="disease"
-        The nodes to compare. A parent transformer chooses for itself.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side}
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    sklnc.SideInfo : Holds the matrices.
+    SemanticSimilarity : The usual fallback for diseases.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> matrix = pd.DataFrame([[1, 0.5], [0.5, 1]], ["rot", "wilt"], ["rot", "wilt"])
+    >>> builder = SuppliedSimilarity(side_info=SideInfo(disease_similarity=matrix))
+    >>> builder.fit([("LNC-A", "scab")]).similarity_
+           rot  scab  wilt
+    rot    1.0   0.0   0.5
+    scab   0.0   1.0   0.0
+    wilt   0.5   0.0   1.0
     """
 
     def __init__(

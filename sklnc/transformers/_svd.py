@@ -3,12 +3,14 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, check_count
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import truncated_svd
 from sklnc.transformers.base import NodeEmbedder, NodeRows
 
 
+@fill_doc
 class SVDFeatures(NodeEmbedder):
     """The lncRNA's row of `U` and the disease's row of `V` in an SVD of the link matrix.
 
@@ -20,14 +22,30 @@ class SVDFeatures(NodeEmbedder):
     ----------
     n_components : int, default=32
         Columns for each side. Those past the rank of the matrix are zero.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side_info}
+    {masks}
 
     Attributes
     ----------
     embeddings_ : dict of DataFrame
         The rows of `U` and of `V` by name, under "lncrna" and "disease".
     singular_values_ : ndarray of shape (n_components,)
+        From the largest down.
+    {fitted_transformer}
+
+    See Also
+    --------
+    VGAEFeatures : Nonlinear vectors of the same nodes.
+    sklnc.estimators.VGHBClassifier : Uses both.
+
+    Examples
+    --------
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "wilt")]
+    >>> svd = SVDFeatures(2).fit(X, [1, 1, 1, 1])
+    >>> svd.singular_values_.astype(float).round(2).tolist()
+    [1.73, 1.0]
+    >>> svd.get_feature_names_out().tolist()
+    ['lncrna_svd0', 'lncrna_svd1', 'disease_svd0', 'disease_svd1']
     """
 
     def __init__(

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array
 from sklnc.graph import Graph, SideInfo, sides_of
 from sklnc.transformers.base import CrossFitTransformer, Featurizer
@@ -58,6 +59,7 @@ class _Lookup:
         return np.column_stack(parts).astype(np.float32)
 
 
+@fill_doc
 class LncRNAFeatures(TableFeatures):
     """The lncRNA's row of ``side_info.lncrna_features``.
 
@@ -67,6 +69,16 @@ class LncRNAFeatures(TableFeatures):
     ----------
     side_info : SideInfo, optional
         Holds the table.
+
+    Attributes
+    ----------
+    {fitted_table}
+    {fitted_transformer}
+
+    See Also
+    --------
+    DiseaseFeatures : The same for a table about diseases.
+    PairFeatures : The same for a table about pairs.
 
     Examples
     --------
@@ -79,6 +91,7 @@ class LncRNAFeatures(TableFeatures):
     _table = "lncrna_features"
 
 
+@fill_doc
 class DiseaseFeatures(TableFeatures):
     """The disease's row of ``side_info.disease_features``, as `LncRNAFeatures` gives an lncRNA's.
 
@@ -86,11 +99,30 @@ class DiseaseFeatures(TableFeatures):
     ----------
     side_info : SideInfo, optional
         Holds the table.
+
+    Attributes
+    ----------
+    {fitted_table}
+    {fitted_transformer}
+
+    See Also
+    --------
+    LncRNAFeatures : The same for a table about lncRNAs.
+    PairFeatures : The same for a table about pairs.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> side_info = SideInfo(disease_features=pd.DataFrame({"onset": [20, 60]}, ["rot", "wilt"]))
+    >>> X = [("LNC-A", "rot"), ("LNC-A", "scab")]
+    >>> DiseaseFeatures(side_info=side_info).fit_transform(X).tolist()
+    [[20.0, 0.0], [40.0, 1.0]]
     """
 
     _table = "disease_features"
 
 
+@fill_doc
 class PairFeatures(TableFeatures):
     """The pair's row of ``side_info.pair_features``, as `LncRNAFeatures` gives an lncRNA's.
 
@@ -98,6 +130,24 @@ class PairFeatures(TableFeatures):
     ----------
     side_info : SideInfo, optional
         Holds the table.
+
+    Attributes
+    ----------
+    {fitted_table}
+    {fitted_transformer}
+
+    See Also
+    --------
+    LncRNAFeatures : The same for a table about lncRNAs.
+    DiseaseFeatures : The same for a table about diseases.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> table = pd.DataFrame({"lncrna": "LNC-A", "disease": ["rot", "wilt"], "peaks": [1, 3]})
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot")]
+    >>> PairFeatures(side_info=SideInfo(pair_features=table)).fit_transform(X).tolist()
+    [[1.0, 0.0], [2.0, 1.0]]
     """
 
     _table = "pair_features"

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import inv
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, check_number
 from sklnc.graph import Graph, SideInfo
 from sklnc.graph.linalg import reciprocal
@@ -10,11 +11,13 @@ from sklnc.transformers._three_layers import ThreeLayerTransformer
 from sklnc.transformers.base import NodeRows, Similarity
 
 
+@fill_doc
 class RandomWalkTopology(ThreeLayerTransformer):
     """Where walks from a pair's two nodes settle, in the graph of lncRNAs, diseases and miRNAs.
 
     A pair is the 2 x N stack of its two steady states, flattened. `fit_transform` cross-fits,
     and rebuilds the similarities and all walks from each masked matrix. N may be at most 5,000.
+    miRNAs get the functional similarity of their diseases.
 
     Parameters
     ----------
@@ -24,15 +27,32 @@ class RandomWalkTopology(ThreeLayerTransformer):
         Zero each walk's entry for its own start, and scale the rest to a maximum of 1. That
         entry holds nearly all of a walk's norm, so with it an autoencoder learns little but
         which node it is. False gives the steady states as they are.
-    lncrna_similarity, disease_similarity : similarity builder, optional
-        See `NodeAttributeEmbedder`. miRNAs get the functional similarity of their diseases.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {layer_similarities}
+    {side_info}
+    {masks}
+
+    Attributes
+    ----------
+    {fitted_transformer}
+
+    See Also
+    --------
+    NodeAttributeEmbedder : The edges that the walks follow.
+    ConvAutoencoder : Compresses these rows.
 
     Notes
     -----
     The iteration ``p <- (1 - b) T' p + b e`` converges to a row of ``b (D - (1 - b) W)^-1 D``,
     where ``T = D^-1 W`` is the row-normalised graph, so one inverse solves all walks at once.
+
+    Examples
+    --------
+    Each of the two walks spreads over the five nodes:
+
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "wilt")]
+    >>> walks = RandomWalkTopology(normalize=False).fit(X, [1, 1, 1, 1])
+    >>> walks.transform([("LNC-A", "wilt")]).reshape(2, 5).sum(axis=1).round(3).tolist()
+    [1.0, 1.0]
     """
 
     _order = ("lncrna", "disease", "mirna")

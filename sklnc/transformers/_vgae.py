@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from sklnc._docs import fill_doc
 from sklnc._training import NetMixin
 from sklnc._utils import SIDES, Array, Seed, Side, check_count, check_number
 from sklnc.graph import Graph, SideInfo
@@ -13,6 +14,7 @@ from sklnc.transformers._fused import FusedSimilarity
 from sklnc.transformers.base import NodeEmbedder, NodeRows, Similarity, check_dense
 
 
+@fill_doc
 class VGAEFeatures(NetMixin, NodeEmbedder):
     """The latent means of two variational graph autoencoders, one for each side.
 
@@ -24,8 +26,10 @@ class VGAEFeatures(NetMixin, NodeEmbedder):
     ----------
     n_components : int, default=32
         Columns for each side.
-    lncrna_similarity, disease_similarity : similarity builder, optional
-        By default `FusedSimilarity`.
+    lncrna_similarity : similarity builder, optional
+        The graph of the lncRNAs. By default `FusedSimilarity`.
+    disease_similarity : similarity builder, optional
+        The graph of the diseases. By default `FusedSimilarity`.
     n_neighbors : int or None, default=10
         A node hears this many of the most similar nodes that have links, and any that tie with the
         last. None hears them all, as in the paper, which averages most differences away.
@@ -38,12 +42,11 @@ class VGAEFeatures(NetMixin, NodeEmbedder):
         The authors ran 250.
     learning_rate : float, default=0.005
         Adam's; the authors used 0.001.
-    device : str, default="auto"
-        "cpu", "cuda", or "auto" for a GPU if there is one.
+    {device}
     random_state : int, RandomState or None, default=None
         Seeds the weights and the sampling in training.
-    side_info, holdout, n_folds, mask_seed
-        See `sklnc.transformers.base.CrossFitTransformer`.
+    {side_info}
+    {masks}
 
     Attributes
     ----------
@@ -53,6 +56,20 @@ class VGAEFeatures(NetMixin, NodeEmbedder):
         The loss in each epoch, for "lncrna" and for "disease".
     intercept_ : dict of float
         For each side, ``sigmoid(Z Z' + intercept)`` is the similarity that its vectors rebuild.
+    {fitted_transformer}
+
+    See Also
+    --------
+    SVDFeatures : Linear vectors of the same nodes.
+    sklnc.estimators.VGHBClassifier : Uses both.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> vgae = VGAEFeatures(4, max_epochs=2, random_state=0).fit(X, y)
+    >>> vgae.embeddings_["disease"].shape
+    (8, 4)
     """
 
     def __init__(

@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sklnc._base import OnPairs, all_or_nothing
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Side, check_choice
 from sklnc.graph import Graph, HashMask, Mask, Pairs, SideInfo, check_labelled, check_pairs
 
@@ -58,7 +59,23 @@ def check_feature_bytes(n_pairs: int, n_features: int) -> None:
 
 @dataclass(frozen=True)
 class NodeRows:
-    """Features that are the lncRNA's row of one table, then the disease's row of another."""
+    """Features that are the lncRNA's row of one table, then the disease's row of another.
+
+    Attributes
+    ----------
+    lncrnas, diseases : ndarray
+        One row for each node of that side, in the order of the graph.
+
+    See Also
+    --------
+    CrossFitTransformer : Its `_featurizer` may return this.
+
+    Examples
+    --------
+    >>> features = NodeRows(np.array([[1], [2]]), np.array([[10], [20]]))
+    >>> features(np.array([0, 1]), np.array([1, 1])).tolist()
+    [[1.0, 20.0], [2.0, 20.0]]
+    """
 
     lncrnas: Array
     diseases: Array
@@ -67,7 +84,11 @@ class NodeRows:
         """Gather the features of some pairs."""
         return np.hstack([self.lncrnas[rows], self.diseases[cols]], dtype=np.float32)
 
+    def __repr__(self) -> str:
+        return f"NodeRows(lncrnas: {self.lncrnas.shape}, diseases: {self.diseases.shape})"
 
+
+@fill_doc
 class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     """Turn pairs into features of the training links, without a row's own label.
 
@@ -76,27 +97,40 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     which that row is masked. A name that `fit` did not see is a node without links.
 
     A subclass implements `_featurizer` and `_feature_names`, and `_learn` if it has a basis
-    that must stay fixed between masks.
+    that must stay fixed between masks. One that reads no link has no masks, and refuses other
+    values of `holdout`, `n_folds` and `mask_seed`.
 
     Parameters
     ----------
-    side_info : SideInfo, optional
-        What is known about the nodes besides the links.
-    holdout : {"mixed", "pair", "lncrna", "disease", "both"}, default="mixed"
-        What a mask hides along with a training row: a fold of pairs, or every link of a fold
-        of lncRNAs, of diseases, or of both. Hide what will be hidden at prediction time;
-        "mixed" gives each row one of the four.
-    n_folds : int, default=5
-        The number of folds that the masks cut.
-    mask_seed : int, default=0
-        Chooses the masks. It is apart from `random_state` so that all members of a
-        `FeatureUnion` mask a row alike. A transformer that reads no link has no masks, and
-        refuses other values of these three.
+    {side_info}
+    {masks}
 
     Attributes
     ----------
-    graph_ : Graph
-        The frozen nodes and the training links.
+    {fitted_transformer}
+
+    See Also
+    --------
+    NodeEmbedder : The base for a learnt vector a node.
+    Similarity : The base for a row of similarities.
+    sklearn.preprocessing.TargetEncoder : Cross-fits for the same reason.
+
+    Examples
+    --------
+    >>> class Degrees(CrossFitTransformer):
+    ...     def _featurizer(self, graph):
+    ...         return NodeRows(graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None])
+    ...
+    ...     def _feature_names(self):
+    ...         return ["lncrna_degree", "disease_degree"]
+    >>> X, y = [("LNC-A", "rot"), ("LNC-B", "wilt")], [1, 0]
+    >>> Degrees().fit(X, y).transform(X).tolist()
+    [[1.0, 1.0], [0.0, 0.0]]
+
+    A training row does not count its own link:
+
+    >>> Degrees().fit_transform(X, y).tolist()
+    [[0.0, 0.0], [0.0, 0.0]]
     """
 
     _reads_labels = True
@@ -211,13 +245,39 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         return tags
 
 
+@fill_doc
 class NodeEmbedder(CrossFitTransformer):
     """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers.
+
+    Parameters
+    ----------
+    {side_info}
+    {masks}
 
     Attributes
     ----------
     embeddings_ : dict of DataFrame
         The vectors of the "lncrna" and the "disease" nodes, by name, from all the training links.
+    {fitted_transformer}
+
+    See Also
+    --------
+    sklnc.transformers.SVDFeatures : A linear one.
+    sklnc.transformers.VGAEFeatures : A nonlinear one.
+
+    Examples
+    --------
+    >>> class Degrees(NodeEmbedder):
+    ...     n_components = 1
+    ...
+    ...     def _featurizer(self, graph):
+    ...         return NodeRows(graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None])
+    ...
+    ...     def _feature_names(self):
+    ...         return ["lncrna_degree", "disease_degree"]
+    >>> embedder = Degrees().fit([("LNC-A", "rot"), ("LNC-B", "rot")], [1, 1])
+    >>> embedder.embeddings_["disease"].loc["rot"].tolist()
+    [2.0]
     """
 
     n_components: int
@@ -231,16 +291,38 @@ class NodeEmbedder(CrossFitTransformer):
         return self.graph_.label(rows.lncrnas[:, last], rows.diseases[:, last])
 
 
+@fill_doc
 class Similarity(CrossFitTransformer):
     """A similarity builder: a transformer that gives each pair its node's row of similarities.
 
     As another transformer's parameter it is never fitted. The parent calls `compute` on each
     masked graph, for the side that the parent needs. A subclass implements `_compute`.
 
+    Parameters
+    ----------
+    {side_info}
+    {masks}
+
     Attributes
     ----------
-    similarity_ : DataFrame
-        The similarity of the fitted nodes, labelled by name.
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    sklnc.transformers.FusedSimilarity : Blends two builders.
+    sklnc.transformers.VGAEFeatures : Takes a builder for each side.
+
+    Examples
+    --------
+    >>> class ShareALink(Similarity):
+    ...     side = "lncrna"
+    ...
+    ...     def _compute(self, graph, side):
+    ...         return (graph.profiles(side) @ graph.profiles(side).T).sign().toarray()
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-C", "wilt")]
+    >>> ShareALink().fit(X, [1, 1, 1]).similarity_.loc["LNC-A"].tolist()
+    [1.0, 1.0, 0.0]
     """
 
     side: Side

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sklnc._docs import fill_doc
 from sklnc._training import layer_sizes
 from sklnc._utils import Array, Seed
 from sklnc.estimators._features import NetClassifier
@@ -38,6 +39,7 @@ class _TwoBranches(NetClassifier):
         self.module_, self.history_ = self._train("DualCNN", X, y, n_features=X.shape[1], **sizes)
 
 
+@fill_doc
 class CNNLDAClassifier(NeuralRival):
     """Two convolutional branches on a pair's attributes, in the style of CNNLDA.
 
@@ -46,12 +48,35 @@ class CNNLDAClassifier(NeuralRival):
 
     Parameters
     ----------
-    side_info, features, classifier, negatives, device, random_state
-        See `VGHBClassifier`. The features are cross-fitted here.
+    side_info : SideInfo, optional
+        The miRNA tables are read, and the disease similarity or else the hierarchy.
+    {rival_parts}
+    {negatives}
+    {device}
+    {seed_of_parts}
+
+    Attributes
+    ----------
+    {fitted_parts}
+    {classes_}
+
+    See Also
+    --------
+    sklnc.transformers.NodeAttributeEmbedder : Its features.
+    VADLPClassifier : Adds walks and autoencoders.
 
     References
     ----------
     Xuan et al., Frontiers in Genetics 10:416, 2019.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = CNNLDAClassifier(random_state=0)
+    >>> model = model.set_params(classifier__max_epochs=1)
+    >>> model.fit(X, y).predict_proba(X).shape
+    (96, 2)
     """
 
     in_the_style_of = True

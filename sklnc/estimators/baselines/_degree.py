@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed
 from sklnc.estimators.base import GraphEstimator
 from sklnc.graph import Graph, Pairs, SideInfo
 
 
+@fill_doc
 class DegreeBaseline(GraphEstimator):
     """Score a pair by the product of its two nodes' numbers of links, each plus one.
 
@@ -16,8 +18,25 @@ class DegreeBaseline(GraphEstimator):
     ----------
     side_info : SideInfo, optional
         Only its names are used.
-    random_state : int, RandomState or None, default=None
-        Unused; here so that every model is built alike.
+    {unused_seed}
+
+    Attributes
+    ----------
+    graph_ : Graph
+        The nodes and the training links.
+    {classes_}
+
+    See Also
+    --------
+    HierarchyBaseline : Adds what follows from the ontology.
+    sklnc.evaluation.evaluate : Sets every model against both.
+
+    Examples
+    --------
+    >>> X, y = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt")], [1, 1, 0]
+    >>> model = DegreeBaseline().fit(X, y)
+    >>> model.predict_proba([("LNC-C", "rot"), ("LNC-C", "wilt")])[:, 1].round(2).tolist()
+    [0.6, 0.33]
     """
 
     def __init__(self, *, side_info: SideInfo | None = None, random_state: Seed = None) -> None:

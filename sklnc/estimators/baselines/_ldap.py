@@ -8,6 +8,7 @@ from scipy.special import expit
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state, gen_batches
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import (
@@ -25,13 +26,15 @@ from sklnc.transformers.base import USE_GRAPHBOOST, check_dense
 MAX_LINKS = 10_000
 
 
+@fill_doc
 class LDAPClassifier(WeightedEstimator, MatrixEstimator):
     """Bagged SVMs on fused kernels, in the style of LDAP.
 
     On each side the Gaussian profile kernel is fused with the sequence or the semantic similarity
     by their Karcher mean. Each bag sets all links against as many unknown pairs, under the
     product of the two kernels. The pair kernel, `C` and the bags could not be confirmed. A new
-    node takes the scores of its nearest linked nodes, since its empty profile would mislead.
+    node takes the scores of its nearest linked nodes, since its empty profile would mislead. It
+    takes at most 10,000 links.
 
     Parameters
     ----------
@@ -44,9 +47,28 @@ class LDAPClassifier(WeightedEstimator, MatrixEstimator):
     random_state : int, RandomState or None, default=None
         Seeds the bags.
 
+    Attributes
+    ----------
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    sklnc.transformers.GaussianProfileSimilarity : The kernel that it starts from.
+    NRLMFClassifier : Uses similarities too, and takes more links.
+
     References
     ----------
     Lan et al., Bioinformatics 33(3):458-460, 2017.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = LDAPClassifier(n_bags=2, random_state=0).fit(X, y)
+    >>> scores = model.predict_proba(X)[:, 1]
+    >>> bool(scores[y == 1].mean() > scores[y == 0].mean())
+    True
     """
 
     in_the_style_of = True

@@ -8,6 +8,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed, check_count
 from sklnc.estimators._features import FeatureClassifier
 from sklnc.estimators.baselines._parts import DenseAutoencoder, NeuralRival, encoded_similarities
@@ -46,6 +47,7 @@ class RotationForest(FeatureClassifier):
         )
 
 
+@fill_doc
 class LDASRClassifier(NeuralRival):
     """LDASR: an autoencoder on a pair's similarity rows, then a rotation forest.
 
@@ -54,12 +56,35 @@ class LDASRClassifier(NeuralRival):
 
     Parameters
     ----------
-    side_info, features, classifier, negatives, device, random_state
-        See `VGHBClassifier`. The features are cross-fitted here.
+    side_info : SideInfo, optional
+        The disease similarity is read, or else the hierarchy.
+    {rival_parts}
+    {negatives}
+    {device}
+    {seed_of_parts}
+
+    Attributes
+    ----------
+    {fitted_parts}
+    {classes_}
+
+    See Also
+    --------
+    IPCARFClassifier : Encodes the same rows with a PCA.
+    LDNFSGBClassifier : Adds the functional similarity, and boosts.
 
     References
     ----------
     Guo et al., iScience 19:786-795, 2019.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = LDASRClassifier(random_state=0)
+    >>> model = model.set_params(features__encoder__max_epochs=1, classifier__n_estimators=2)
+    >>> model.fit(X, y).predict_proba(X).shape
+    (96, 2)
     """
 
     def _default_parts(self) -> dict[str, Any]:

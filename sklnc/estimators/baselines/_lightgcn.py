@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.linalg import block_diag
 from scipy.special import expit
 
+from sklnc._docs import fill_doc
 from sklnc._training import NetMixin
 from sklnc._utils import SIDES, Array, Seed, Side, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
@@ -26,6 +27,7 @@ _PAIRS_PER_STEP = 2**20
 _UNLISTED_WEIGHT = 0.1
 
 
+@fill_doc
 class LightGCNClassifier(NetMixin, WeightedEstimator, EmbeddingEstimator):
     """A graph neural network: LightGCN on the graph of lncRNAs, diseases and miRNAs.
 
@@ -51,16 +53,17 @@ class LightGCNClassifier(NetMixin, WeightedEstimator, EmbeddingEstimator):
         How many of its most similar nodes a node hears.
     dropout : float, default=0.3
         The share of the nodes whose own vector a step leaves out.
-    hidden_links, hidden_nodes : float, default=0.3, 0.1
-        The shares of the links and of the nodes that a step hides.
+    hidden_links : float, default=0.3
+        The share of the links that a step hides.
+    hidden_nodes : float, default=0.1
+        The share of the nodes that a step hides.
     max_iter : int, default=200
         The number of steps, rounded up to whole passes over the lncRNAs.
     learning_rate : float, default=0.01
         Adam's at the start; it falls along a cosine.
     weight_decay : float, default=2e-5
         The L2 penalty on all weights.
-    device : str, default="auto"
-        "cpu", "cuda", or "auto" for a GPU if there is one.
+    {device}
     side_info : SideInfo, optional
         The similarities, sequences, hierarchy, miRNA tables and the nodes' features are read.
     random_state : int, RandomState or None, default=None
@@ -74,6 +77,8 @@ class LightGCNClassifier(NetMixin, WeightedEstimator, EmbeddingEstimator):
         What the log-odds add to the product of two vectors.
     history_ : DataFrame
         The ``train_loss`` of each pass.
+    {scores_}
+    {classes_}
 
     See Also
     --------
@@ -87,7 +92,7 @@ class LightGCNClassifier(NetMixin, WeightedEstimator, EmbeddingEstimator):
     --------
     >>> from sklnc.datasets import make_dataset
     >>> data = make_dataset(30, 20, 100, random_state=0)
-    >>> model = LightGCNClassifier(max_iter=20, side_info=data.side_info, random_state=0)
+    >>> model = LightGCNClassifier(max_iter=2, side_info=data.side_info, random_state=0)
     >>> model.fit(*data.pairs()).embeddings_["disease"].shape
     (20, 32)
     """

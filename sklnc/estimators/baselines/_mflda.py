@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 from sklearn.utils import check_random_state
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
@@ -17,6 +18,7 @@ from sklnc.transformers.base import check_dense
 Relations = dict[tuple[str, str], Array]
 
 
+@fill_doc
 class MFLDAClassifier(EmbeddingEstimator):
     """Data fusion by weighted tri-factorisation, in the style of MFLDA.
 
@@ -27,28 +29,32 @@ class MFLDAClassifier(EmbeddingEstimator):
 
     Parameters
     ----------
-    n_components : int or sequence of int, default=(3, 10, 50)
-        The rank of each factor. It matters much and differs between data sets, so of several the
-        one is taken that best finds a hidden fifth of the training links.
-    weight_penalty : float, default=1e5
-        Keeps the relations' weights even.
-    similarity_weight : float, default=1.0
-        The weight of the similarities against the relations.
-    max_iter : int, default=100
-        The number of rounds.
-    side_info : SideInfo, optional
-        The miRNA tables and the similarities are read, or else the hierarchy.
-    random_state : int, RandomState or None, default=None
-        Seeds the starting factors.
+    {data_fusion}
 
     Attributes
     ----------
     embeddings_ : dict of DataFrame
         The vectors of the "lncrna" and the "disease" nodes, by name. They are ``G S`` and ``G``.
+    n_components_ : int
+        The rank that was taken.
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    SelMFDFClassifier : Also factorises the similarities.
 
     References
     ----------
     Fu et al., Bioinformatics 34(9):1529-1537, 2018.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = MFLDAClassifier(n_components=3, max_iter=5, random_state=0).fit(X, y)
+    >>> model.embeddings_["lncrna"].shape
+    (12, 3)
     """
 
     in_the_style_of = True

@@ -6,6 +6,7 @@ from scipy.sparse.csgraph import laplacian
 from scipy.special import expit
 from sklearn.utils import check_random_state
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
@@ -14,6 +15,7 @@ from sklnc.graph.linalg import row_of_cells
 from sklnc.transformers.base import check_dense
 
 
+@fill_doc
 class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
     """NRLMF: logistic matrix factorisation that keeps similar nodes close.
 
@@ -28,8 +30,10 @@ class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
         How many unknown pairs a link outweighs (``c``).
     l2_penalty : float, default=0.125
         The penalty on all vectors (``lambda``).
-    lncrna_smoothing, disease_smoothing : float, default=0.25, 0.125
-        The pull between neighbours (``alpha`` and ``beta``).
+    lncrna_smoothing : float, default=0.25
+        The pull between neighbouring lncRNAs (``alpha``).
+    disease_smoothing : float, default=0.125
+        The pull between neighbouring diseases (``beta``).
     n_neighbors : int, default=5
         The neighbours of a node.
     learning_rate : float, default=0.5
@@ -43,12 +47,26 @@ class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
 
     Attributes
     ----------
-    embeddings_ : dict of DataFrame
-        The vectors of the "lncrna" and the "disease" nodes, by name.
+    {embeddings_}
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    LightGCNClassifier : Passes such vectors along the edges.
+    MFLDAClassifier : Factorises the miRNA tables too.
 
     References
     ----------
     Liu et al., PLoS Computational Biology, doi:10.1371/journal.pcbi.1004760.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = NRLMFClassifier(n_components=3, max_iter=5, random_state=0).fit(X, y)
+    >>> model.embeddings_["lncrna"].shape
+    (12, 3)
     """
 
     def __init__(

@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_number
 from sklnc.estimators.base import MatrixEstimator
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import dense, reciprocal, scale
 
 
+@fill_doc
 class PingClassifier(MatrixEstimator):
     """Votes through shared neighbours, in the style of Ping et al.
 
@@ -21,12 +23,29 @@ class PingClassifier(MatrixEstimator):
         The weight of the lncRNA side.
     side_info : SideInfo, optional
         Only its names are used.
-    random_state : int, RandomState or None, default=None
-        Unused; here so that every model is built alike.
+    {unused_seed}
+
+    Attributes
+    ----------
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    DegreeBaseline : Also reads only the links, and only counts them.
 
     References
     ----------
     Ping et al., IEEE/ACM TCBB 16(2):688-693, 2019.
+
+    Examples
+    --------
+    LNC-A gets a vote for wilt from LNC-B, with which it shares rot:
+
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt"), ("LNC-C", "scab")]
+    >>> scores = PingClassifier().fit(X, [1, 1, 1, 1]).scores_
+    >>> scores.loc["LNC-A", ["wilt", "scab"]].astype(float).round(2).tolist()
+    [0.35, 0.0]
     """
 
     in_the_style_of = True

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count
 from sklnc.estimators._features import NetClassifier
 from sklnc.estimators.baselines._parts import NeuralRival
@@ -64,6 +65,7 @@ class _Towers(NetClassifier):
         self.module_, self.history_ = self._train("TwoTowers", X, y, **sizes)
 
 
+@fill_doc
 class SDLDAClassifier(NeuralRival):
     """SDLDA: two small networks on the link profiles, joined to a rank-64 SVD and multiplied.
 
@@ -71,12 +73,35 @@ class SDLDAClassifier(NeuralRival):
 
     Parameters
     ----------
-    side_info, features, classifier, negatives, device, random_state
-        See `VGHBClassifier`. The features are cross-fitted here.
+    side_info : SideInfo, optional
+        Only its names are used.
+    {rival_parts}
+    {negatives}
+    {device}
+    {seed_of_parts}
+
+    Attributes
+    ----------
+    {fitted_parts}
+    {classes_}
+
+    See Also
+    --------
+    sklnc.transformers.SVDFeatures : The linear half of its features.
+    VGHBClassifier : Also joins an SVD to a network.
 
     References
     ----------
     Zeng et al., Methods 179:73-80, 2020.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = SDLDAClassifier(random_state=0)
+    >>> model = model.set_params(features__n_components=4, classifier__max_epochs=1)
+    >>> model.fit(X, y).embeddings_["lncrna"].shape
+    (12, 4)
     """
 
     def parts(self) -> tuple[Any, Any]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator
 from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
@@ -11,6 +12,7 @@ from sklnc.transformers import GaussianProfileSimilarity
 from sklnc.transformers.base import check_dense
 
 
+@fill_doc
 class SIMCLDAClassifier(EmbeddingEstimator):
     """SIMCLDA: inductive matrix completion on the leading eigenvectors of two similarities.
 
@@ -20,23 +22,38 @@ class SIMCLDAClassifier(EmbeddingEstimator):
 
     Parameters
     ----------
-    lncrna_energy, disease_energy : float, default=0.8, 0.6
-        The share of the sum of singular values that `P` and `Q` keep.
+    lncrna_energy : float, default=0.8
+        The share of the sum of singular values that `P` keeps.
+    disease_energy : float, default=0.6
+        The share that `Q` keeps.
     max_iter : int, default=1000
         The most steps.
     side_info : SideInfo, optional
         The similarities, sequences and hierarchy are read.
-    random_state : int, RandomState or None, default=None
-        Unused; here so that every model is built alike.
+    {unused_seed}
 
     Attributes
     ----------
     embeddings_ : dict of DataFrame
         The vectors of the "lncrna" and the "disease" nodes, by name. They are ``P Z`` and ``Q``.
+    {scores_}
+    {classes_}
+
+    See Also
+    --------
+    NRLMFClassifier : Learns free vectors, which the similarities only pull together.
 
     References
     ----------
     Lu et al., Bioinformatics 34(19):3357-3364, 2018.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> X, y = make_dataset(12, 8, 30).pairs()
+    >>> model = SIMCLDAClassifier(max_iter=20).fit(X, y)
+    >>> model.predict_proba([("a new lncRNA", X["disease"][0])]).shape
+    (1, 2)
     """
 
     def __init__(

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc.graph import Graph
 from sklnc.graph.linalg import truncated_svd
 from sklnc.transformers._genome._base import GeneFeatures, rows_of, with_gaps_filled
@@ -73,6 +74,7 @@ def expression_shapes(graph: Graph) -> np.ndarray:
     return graph.once("expression shapes", build)
 
 
+@fill_doc
 class ExpressionFeatures(GeneFeatures):
     """The lncRNA's row of ``side_info.expression``: its level, spread and leading patterns.
 
@@ -84,9 +86,24 @@ class ExpressionFeatures(GeneFeatures):
     side_info : SideInfo, optional
         Holds the table. With its `genes`, the table may name them by Ensembl id.
 
+    Attributes
+    ----------
+    {fitted_transformer}
+
     See Also
     --------
-    LocusFeatures, FoldChangeFeatures
+    LocusFeatures : Where the gene lies.
+    FoldChangeFeatures : How the gene changes in a disease.
+
+    Examples
+    --------
+    >>> from sklnc import SideInfo
+    >>> logs = pd.DataFrame({"leaf": [1.0, 4.0], "root": [3.0, 8.0]}, ["LNC-A", "LNC-B"])
+    >>> features = ExpressionFeatures(side_info=SideInfo(expression=logs))
+    >>> table = features.set_output(transform="pandas").fit_transform([("LNC-B", "rot")])
+    >>> table[["expression_mean", "expression_highest"]]
+       expression_mean  expression_highest
+    0              6.0                 8.0
     """
 
     def _table(self, graph: Graph) -> pd.DataFrame:

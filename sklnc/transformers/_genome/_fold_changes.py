@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array
 from sklnc.graph import Graph, SideInfo, called_changes
 from sklnc.graph.linalg import dense, reciprocal
@@ -123,6 +124,7 @@ def _lenders(graph: Graph, measured: pd.Index) -> sparse.csr_array:
     return sparse.csr_array(nearest * reciprocal(nearest.sum(axis=1, keepdims=True)))
 
 
+@fill_doc
 class FoldChangeFeatures(CrossFitTransformer):
     """How the lncRNA, and the coding gene next to it, change in the disease and in all diseases.
 
@@ -136,9 +138,24 @@ class FoldChangeFeatures(CrossFitTransformer):
     side_info : SideInfo, optional
         Holds the table, and any `genes` and `disease_hierarchy`.
 
+    Attributes
+    ----------
+    {fitted_transformer}
+
     See Also
     --------
-    LocusFeatures, ExpressionFeatures
+    LocusFeatures : Where the gene lies.
+    ExpressionFeatures : How much the gene is expressed, and where.
+
+    Examples
+    --------
+    >>> changes = pd.DataFrame({"gene": ["LNC-A"], "disease": "rot", "log2_fold_change": 4.0})
+    >>> features = FoldChangeFeatures(side_info=SideInfo(differential_expression=changes))
+    >>> X = [("LNC-A", "rot"), ("LNC-A", "wilt")]
+    >>> features.set_output(transform="pandas").fit_transform(X)[["fold_up", "fold_known"]]
+       fold_up  fold_known
+    0      2.0         1.0
+    1      0.0         0.0
     """
 
     _reads_labels = False

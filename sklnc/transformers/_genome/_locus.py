@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array
 from sklnc.graph import Graph, is_lncrna
 from sklnc.transformers._genome._base import GeneFeatures, with_gaps_filled
@@ -112,6 +113,7 @@ def _within(positions: pd.Series, centres: pd.Series, reach: int) -> Array:
     return positions.searchsorted(centres + reach) - positions.searchsorted(centres - reach)
 
 
+@fill_doc
 class LocusFeatures(GeneFeatures):
     """The lncRNA's locus in ``side_info.genes``: biotype, length, neighbours and kind of name.
 
@@ -122,9 +124,14 @@ class LocusFeatures(GeneFeatures):
     side_info : SideInfo, optional
         Holds the table.
 
+    Attributes
+    ----------
+    {fitted_transformer}
+
     See Also
     --------
-    ExpressionFeatures, FoldChangeFeatures
+    ExpressionFeatures : How much the gene is expressed, and where.
+    FoldChangeFeatures : How the gene changes in a disease.
 
     Examples
     --------
