@@ -50,10 +50,8 @@ def identify_genes(data: Dataset, rows: pd.DataFrame) -> pd.DataFrame:
     genes, remarks = _name_rows(data, rows["as_typed"], rows["ensembl_id"])
     stated = rows.reindex(columns=["biotype"], fill_value="")["biotype"].astype(object)
     genes = genes.mask(by_table := (genes == "") & (stated != ""), rows["as_typed"])
-    resolver, records = (
-        data.resolver("lncrna"),
-        gene_records(data, genes.tolist()).set_axis(rows.index),
-    )
+    resolver = data.resolver("lncrna")
+    records = gene_records(data, genes.tolist()).set_axis(rows.index)
     biotype = records["biotype"].where(records["biotype"] != "", stated)
     by_hgnc = pd.Series([(resolver.gene(g) or _UNLISTED).is_lncrna for g in genes], rows.index)
     is_long, is_other = is_lncrna(biotype) | is_lncrna(stated), by_hgnc.eq(False)

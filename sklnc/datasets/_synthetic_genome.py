@@ -41,13 +41,12 @@ def draw_genome(
     chances[rows[cols < n_measured], cols[cols < n_measured]] = _CALLED_IF_LINKED
     gene, disease = np.nonzero(random.random(chances.shape) < chances)
     is_up = random.random(len(gene)) < np.where(chances[gene, disease] > _CALLED, 0.85, 0.4)
+    sizes = (1 + random.exponential(size=len(gene))).round(2)
     changes = pd.DataFrame(
         {
             "gene": lncrnas[gene],
             "disease": diseases[disease],
-            "log2_fold_change": ((2 * is_up - 1) * (1 + random.exponential(size=len(gene)))).round(
-                2
-            ),
+            "log2_fold_change": np.where(is_up, sizes, -sizes),
             "source": "synthetic",
         }
     )

@@ -109,10 +109,8 @@ class AttentionFusionClassifier(NetClassifier):
         return self._apply(self.module_, "attention_weights", X)
 
     def _fit(self, X: Array, y: Array) -> None:
-        n_views, random = (
-            check_count("n_views", self.n_views),
-            check_random_state(self.random_state),
-        )
+        n_views = check_count("n_views", self.n_views)
+        random = check_random_state(self.random_state)
         if X.shape[1] % n_views:
             raise ValueError(
                 f"X has {X.shape[1]} feature(s), which do not make n_views={n_views} equal blocks."

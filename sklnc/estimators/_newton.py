@@ -118,10 +118,8 @@ class NewtonBoostingClassifier(FeatureClassifier):
         settings = self._settings(*X.shape)
         self.engine_ = self._choose_engine()
         # snapml never splits features of a tiny scale, and its kernel needs a common one.
-        self.mean_, self.scale_ = (
-            X.mean(axis=0, dtype=float),
-            reciprocal(X.std(axis=0, dtype=float)),
-        )
+        self.mean_ = X.mean(axis=0, dtype=float)
+        self.scale_ = reciprocal(X.std(axis=0, dtype=float))
         self.booster_ = ENGINES[self.engine_](self._standardise(X), y, weights, settings)
 
     def _score(self, X: Array) -> Array:
@@ -150,6 +148,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
         gamma = 1 / n_features if self.fourier_gamma is None else self.fourier_gamma
         subsample = check_number("subsample", self.subsample, 0, 1, above=True)
         colsample = check_number("colsample", self.colsample, 0, 1, above=True)
+        fourier = check_number("fourier_probability", self.fourier_probability, 0, 1)
         return {
             "num_round": check_count("n_estimators", self.n_estimators),
             "learning_rate": check_number("learning_rate", self.learning_rate, 0, 1, above=True),
@@ -159,8 +158,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
             "subsample": min(1.0, max(subsample, 2.5 / n_rows)),
             "colsample_bytree": min(1.0, max(colsample, 1.5 / n_features)),
             "lambda_l2": check_number("l2_regularization", self.l2_regularization),
-            "tree_select_probability": 1
-            - check_number("fourier_probability", self.fourier_probability, 0, 1),
+            "tree_select_probability": 1 - fourier,
             "n_components": check_count("n_fourier_components", self.n_fourier_components),
             "gamma": check_number("fourier_gamma", gamma, above=True),
             "regularizer": check_number("fourier_ridge", self.fourier_ridge, above=True),

@@ -65,13 +65,11 @@ def compare(
         (n, b) for n in further for b in BASELINES if b in names and b not in (first, *further)
     ]
 
-    def gains(
-        table: pd.DataFrame, unit: list[str], cv: str, reference: str, other: str
-    ) -> pd.Series:
-        own = table[(table["cv"] == cv) & table["model"].isin([reference, other])]
+    def gains(table: pd.DataFrame, unit: list[str], cv: str, tested: str, other: str) -> pd.Series:
+        own = table[(table["cv"] == cv) & table["model"].isin([tested, other])]
         wide = own.pivot(index=unit, columns="model", values=metric)
-        wide = wide.reindex(columns=[reference, other])
-        return (wide[reference] - wide[other]).dropna()
+        wide = wide.reindex(columns=[tested, other])
+        return (wide[tested] - wide[other]).dropna()
 
     rows = []
     for cv in evaluation.splits:

@@ -58,6 +58,7 @@ def best_models(evaluation: Evaluation) -> pd.DataFrame:
         best, n = contenders.iloc[0], len(contenders)
         tests = tests_of(best.name).loc[cv]
         p = np.minimum(tests["p"][baselines.index].max(skipna=False) * n, 1)
+        trails = baselines["aupr"].max() > best["aupr"]
         row = {
             "cv": cv,
             "model": best.name,
@@ -66,8 +67,7 @@ def best_models(evaluation: Evaluation) -> pd.DataFrame:
             "baseline_auc": baselines["auc"].iloc[0],
             "p": p,
             "clears": bool(best["auc"] > baselines["auc"].iloc[0] and p < _LEVEL),
-            "lower_aupr_than": baselines["aupr"].idxmax()
-            * bool(baselines["aupr"].max() > best["aupr"]),
+            "lower_aupr_than": baselines["aupr"].idxmax() if trails else "",
             "contenders": n,
         }
         if n > 1:

@@ -3,7 +3,15 @@
 from sklnc.graph._evidence import Evidence, evidence_for, first_years, is_past
 from sklnc.graph._graph import Graph, Nodes
 from sklnc.graph._hierarchy import Hierarchy, on_cycles
-from sklnc.graph._kinds import called_changes, describe_non_logs, is_lncrna, kind_of, sides_of
+from sklnc.graph._kinds import (
+    biotypes_of,
+    called_changes,
+    describe_non_logs,
+    is_lncrna,
+    kind_of,
+    sides_of,
+    without_versions,
+)
 from sklnc.graph._masks import HOLDOUTS, HashMask, Mask, PastMask
 from sklnc.graph._pairs import Pairs, check_labelled, check_pairs, is_among, sort_names
 from sklnc.graph._side_info import SideInfo
@@ -21,6 +29,7 @@ __all__ = [
     "PastMask",
     "SideInfo",
     "UnreadTableWarning",
+    "biotypes_of",
     "called_changes",
     "check_labelled",
     "check_pairs",
@@ -36,4 +45,5 @@ __all__ = [
     "sort_names",
     "unread_tables",
     "warn_of_unread",
+    "without_versions",
 ]

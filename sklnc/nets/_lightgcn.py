@@ -86,10 +86,8 @@ class LightGCN(nn.Module):
             self.register_buffer(name, torch.as_tensor(array))
         self.dropout, self.intercept = dropout, intercept
         self.hidden_links, self.hidden_nodes = hidden_links, hidden_nodes
-        (n_nodes, n_attributes), (self.n_lncrnas, n_diseases) = (
-            self.attributes.shape,
-            self.pair_weights.shape,
-        )
+        n_nodes, n_attributes = self.attributes.shape
+        self.n_lncrnas, n_diseases = self.pair_weights.shape
         self.n_linkable = self.n_lncrnas + n_diseases
         self.n_relations = int(graph["edges"][2].max(initial=1)) + 1
         self.identities = nn.Parameter(0.1 * torch.randn(n_nodes, n_components))

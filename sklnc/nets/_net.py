@@ -196,14 +196,11 @@ def train(
     """
     device, seed = resolve_device(device), draw_seed(random_state)
     stops_early = patience is not None and len(X) * _VALIDATION_SHARE >= 1
-    stopping = (
-        [_EarlyStopping(patience=check_count("patience", patience), load_best=True)]
-        if stops_early
-        else []
-    )
-    annealing = (
-        [LRScheduler("CosineAnnealingLR", T_max=max_epochs, event_name=None)] if anneal else []
-    )
+    callbacks = []
+    if stops_early:
+        callbacks.append(_EarlyStopping(patience=check_count("patience", patience), load_best=True))
+    if anneal:
+        callbacks.append(LRScheduler("CosineAnnealingLR", T_max=max_epochs, event_name=None))
     net = Net(
         module,
         criterion=torch.nn.Identity,
@@ -219,7 +216,7 @@ def train(
         iterator_train__shuffle=shuffle,
         iterator_valid=Batches,
         train_split=ValidSplit(_VALIDATION_SHARE, random_state=seed) if stops_early else None,
-        callbacks=stopping + annealing,
+        callbacks=callbacks,
         callbacks__print_log=None,
         verbose=0,
         **{f"module__{name}": value for name, value in arguments.items()},

@@ -180,12 +180,11 @@ def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
 def _disease_facts(data: Dataset, name: str) -> dict[str, str]:
     edges, lenders = data.side_info.disease_hierarchy, fold_change_lenders(data, [name]).get(name)
     links = known_links(data, disease=name)
+    parents = [] if edges is None else edges["parent"][edges["child"] == name].tolist()
     borrowed = f"borrowed from {_some(lenders)}" if lenders else "none"
     return {
         "ids": data.identifier("disease", name) or "",
-        "a kind of": ""
-        if edges is None
-        else _some(edges["parent"][edges["child"] == name].tolist()),
+        "a kind of": _some(parents),
         "reported as": _other_names(links, "disease", name),
         "links": count_studies(links, "disease"),
         "fold changes": "" if lenders is None else "its own" if name in lenders else borrowed,

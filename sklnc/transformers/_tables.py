@@ -28,10 +28,8 @@ class TableFeatures(CrossFitTransformer):
         self.means_, self.gaps_, self.columns_ = np.empty(0), np.empty(0, dtype=bool), []
         if table is not None:
             numbers = table.select_dtypes("number")
-            self.means_, self.gaps_ = (
-                numbers.mean().fillna(0).to_numpy(),
-                numbers.isna().any().to_numpy(),
-            )
+            self.means_ = numbers.mean().fillna(0).to_numpy()
+            self.gaps_ = numbers.isna().any().to_numpy()
             self.columns_ = numbers.columns.tolist()
 
     def _featurizer(self, graph: Graph) -> Featurizer:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from sklnc.datasets._names._resolve import Resolver, Vocabulary
-from sklnc.graph import is_lncrna
+from sklnc.graph import biotypes_of, is_lncrna
 
 
 def annotation_vocabulary(
@@ -21,9 +21,7 @@ def annotation_vocabulary(
 
     by_id, by_symbol = genes["ensembl_id"].map(approved), genes["gene"].map(approved)
     names = by_id.astype(object).fillna(by_symbol).fillna(genes["gene"])
-    lncrnas = is_lncrna(
-        genes.reindex(columns=["biotype"])["biotype"].astype(object).fillna("lncRNA")
-    )
+    lncrnas = is_lncrna(biotypes_of(genes))
     # A coding gene's symbol may be an alias of an lncRNA.
     clashes = names.map(key).duplicated(keep=False) | (by_symbol.notna() & ~lncrnas)
     names = names.mask(clashes & by_id.isna() & (genes["ensembl_id"] != ""), genes["ensembl_id"])

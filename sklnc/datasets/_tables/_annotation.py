@@ -12,7 +12,7 @@ from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._measurements import ENSEMBL_ID, find_genes, read_gene_names
 from sklnc.datasets._tables._numbers import numbers_in
-from sklnc.graph import is_lncrna
+from sklnc.graph import biotypes_of, is_lncrna
 
 _FEATURE = re.compile(rb"(?m)^[^#\t\n]+\t[^\t\n]*\t\w+\t\d+\t\d+\t\S+\t[-+.?]\t[.012]\t")
 _HEAD_BYTES = 200_000
@@ -41,7 +41,7 @@ def read_genes(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Data
     repeats = ((gene, "its first locus is kept") for gene in genes["gene"][identity.duplicated()])
     file.log.record(file.name, "left out", "further row(s) of a gene", repeats)
     genes = genes[~identity.duplicated()]
-    biotypes = genes.reindex(columns=["biotype"])["biotype"].astype(object).fillna("lncRNA")
+    biotypes = biotypes_of(genes)
     if not (n_lncrnas := is_lncrna(biotypes).sum()):
         raise ValueError(f"{file.name} has no lncRNA, only {quote(biotypes.unique())}.")
     text = f"{count(n_lncrnas, 'lncRNA(s)')} among {count(len(genes), 'gene(s)')}"

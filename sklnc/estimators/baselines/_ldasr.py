@@ -25,10 +25,8 @@ class RotationForest(FeatureClassifier):
         self.random_state = random_state
 
     def _fit(self, X: Array, y: Array) -> None:
-        random, size = (
-            check_random_state(self.random_state),
-            check_count("subset_size", self.subset_size),
-        )
+        random = check_random_state(self.random_state)
+        size = check_count("subset_size", self.subset_size)
         self.scaler_ = StandardScaler().fit(X)
         X = self.scaler_.transform(X)
         self.trees_ = []

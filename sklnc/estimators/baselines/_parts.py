@@ -9,10 +9,7 @@ from sklnc._training import on_device
 from sklnc._utils import Array, Seed, Side
 from sklnc.estimators._published import PublishedModel
 from sklnc.graph import Graph, SideInfo
-from sklnc.transformers import (
-    FunctionalSimilarity,
-    GaussianProfileSimilarity,
-)
+from sklnc.transformers import FunctionalSimilarity, GaussianProfileSimilarity
 from sklnc.transformers._autoencoders import Autoencoder
 from sklnc.transformers._semantic import supplied_or_semantic
 from sklnc.transformers.base import Similarity

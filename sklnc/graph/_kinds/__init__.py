@@ -5,9 +5,23 @@ from typing import Any
 from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, Side
 from sklnc.graph._kinds import _genome, _plain
-from sklnc.graph._kinds._genome import called_changes, describe_non_logs, is_lncrna
+from sklnc.graph._kinds._genome import (
+    biotypes_of,
+    called_changes,
+    describe_non_logs,
+    is_lncrna,
+    without_versions,
+)
 
-__all__ = ["called_changes", "describe_non_logs", "is_lncrna", "kind_of", "sides_of"]
+__all__ = [
+    "biotypes_of",
+    "called_changes",
+    "describe_non_logs",
+    "is_lncrna",
+    "kind_of",
+    "sides_of",
+    "without_versions",
+]
 
 
 def kind_of(name: str) -> Any:

@@ -24,6 +24,16 @@ def is_lncrna(biotypes: pd.Series) -> pd.Series:
     return biotypes.str.fullmatch(_LNCRNA, case=False).astype(bool)
 
 
+def biotypes_of(genes: pd.DataFrame) -> pd.Series:
+    """Return each gene's biotype. A gene without one is taken for an lncRNA."""
+    return genes.reindex(columns=["biotype"])["biotype"].astype(object).fillna("lncRNA")
+
+
+def without_versions(ids: Any) -> Any:
+    """Cut the version off each Ensembl id of a Series or an Index."""
+    return ids.str.replace(r"\.\d+$", "", regex=True)
+
+
 class Annotation(Kind):
     """About a node: its locus. Its lncRNAs are nodes, and its other genes their neighbours.
 
@@ -35,13 +45,9 @@ class Annotation(Kind):
             raise ValueError(f"{self.name} must be a DataFrame with the column 'gene'.")
         given, genes = value.reset_index(drop=True), self._text(value["gene"])
         texts = given.reindex(columns=["ensembl_id", "chromosome", "strand", "biotype", "symbol"])
-        texts = (
-            texts.astype(object)
-            .fillna({"biotype": "lncRNA", "symbol": genes})
-            .fillna("")
-            .astype(str)
-        )
-        texts["ensembl_id"] = texts["ensembl_id"].str.replace(r"\.\d+$", "", regex=True)
+        texts = texts.astype(object).assign(biotype=biotypes_of(given))
+        texts = texts.fillna({"symbol": genes}).fillna("").astype(str)
+        texts["ensembl_id"] = without_versions(texts["ensembl_id"])
         texts["strand"] = texts["strand"].replace(_STRANDS)
         numbers = self._numbers(given.reindex(columns=["start", "end", "named_in"]), genes)
         table = pd.concat([genes.rename("gene"), texts.astype(object), numbers], axis=1)
@@ -56,7 +62,7 @@ class Annotation(Kind):
         return table
 
     def nodes(self, table: pd.DataFrame, side: Side) -> list[str]:
-        return self.names(table[is_lncrna(table["biotype"].fillna("lncRNA"))], side)
+        return self.names(table[is_lncrna(biotypes_of(table))], side)
 
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
         return super().renamed(table, side, spellings).drop_duplicates("gene")

@@ -1,12 +1,13 @@
 """What the three tables of the genome share."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from sklnc._utils import Array, quote
-from sklnc.graph import Graph, SideInfo
+from sklnc.graph import Graph, SideInfo, without_versions
 from sklnc.transformers.base import CrossFitTransformer, NodeRows
 
 
@@ -16,7 +17,7 @@ def rows_of(graph: Graph, table: str, own: pd.Index, names: Iterable[str]) -> Ar
     rows = own.get_indexer(genes)
     if graph.side_info.has("genes"):
         ids = graph.side_info.align("genes", genes)["ensembl_id"]
-        by_id = pd.Series(np.arange(len(own)), own.str.replace(r"\.\d+$", "", regex=True))
+        by_id = pd.Series(np.arange(len(own)), without_versions(own))
         by_id = by_id[~by_id.index.duplicated()].reindex(ids, fill_value=-1)
         rows = np.where(rows < 0, by_id, rows)
     if genes.equals(graph.lncrnas.names) and (rows < 0).all():
@@ -40,8 +41,9 @@ class GeneFeatures(CrossFitTransformer):
     def __init__(self, *, side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)
 
+    @abstractmethod
     def _table(self, graph: Graph) -> pd.DataFrame:
-        raise NotImplementedError
+        """Describe each lncRNA of `graph`."""
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         return NodeRows(self._table(graph).to_numpy(), np.empty((len(graph.diseases), 0)))

@@ -85,10 +85,8 @@ def fold_changes_of(graph: Graph) -> FoldChanges:
             return FoldChanges(
                 pd.Index([]), nothing, nothing, sparse.csr_array((len(graph.diseases), 0))
             )
-        (rows, genes), (cols, measured) = (
-            table["gene"].factorize(),
-            table["disease"].factorize(sort=True),
-        )
+        rows, genes = table["gene"].factorize()
+        cols, measured = table["disease"].factorize(sort=True)
         changes = np.zeros((len(genes) + 1, len(measured)), dtype=np.float32)  # the last is no gene
         changes[rows, cols] = called_changes(table)
         neighbours = loci_of(graph)["neighbour"].fillna("") if graph.side_info.has("genes") else []
