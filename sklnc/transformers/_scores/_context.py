@@ -9,7 +9,7 @@ from scipy import sparse
 
 from sklnc._utils import Array
 from sklnc.graph import Graph
-from sklnc.graph.linalg import dense, product_at
+from sklnc.graph.linalg import product_at, products
 
 Scores: TypeAlias = Iterator[tuple[str, Array]]
 T = TypeVar("T")
@@ -37,9 +37,9 @@ class Context:
     def via(self, name: str, left: Any, right: Any, rows: Array, cols: Array) -> Array:
         """Return ``(left @ right.T @ links)[rows, cols]``, with no lncRNA x lncRNA matrix."""
         if not self.any_linked(left, rows, cols):
-            return np.zeros(len(rows), dtype=np.float32)
+            return np.zeros(rows.shape, dtype=np.float32)
         by_disease = self.graph.profiles("disease")
-        ends = self.keep(f"via {name}", lambda: np.ascontiguousarray(dense(by_disease @ right).T))
+        ends = self.keep(f"via {name}", lambda: products(right.T, by_disease).whole_if_small())
         return product_at(left, ends, rows, cols)
 
     def any_linked(self, left: Any, rows: Array, cols: Array) -> bool:
@@ -54,6 +54,7 @@ def rooted(family: Callable[..., Scores]) -> Callable[..., Scores]:
     @wraps(family)
     def tamed(context: Context, rows: Array, cols: Array) -> Scores:
         for name, values in family(context, rows, cols):
-            yield name, np.copysign(np.sqrt(np.abs(values)), values)
+            roots = np.abs(values)
+            yield name, np.copysign(np.sqrt(roots, out=roots), values, out=roots)
 
     return tamed
