@@ -3,6 +3,7 @@
 import pytest
 
 from sklnc import SideInfo, transformers
+from sklnc.cli import main
 from sklnc.datasets import make_dataset
 from sklnc.estimators.baselines import _ldap, _lightgcn, _mflda
 from sklnc.evaluation import make_model
@@ -87,3 +88,10 @@ def test_too_many_features_for_fit_transform(monkeypatch, no_heavy_work):
     monkeypatch.setattr(base, "MAX_FEATURE_BYTES", 4 * 360 * 2 * (30 + 12) - 1)
     with pytest.raises(ValueError, match="features of 360 pairs"):
         transformers.RandomWalkTopology().fit_transform(*TALL.pairs())
+
+
+def test_the_command_refuses_before_it_checks_on_fewer_links(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(_ldap, "MAX_LINKS", 899)
+    monkeypatch.setattr(_ldap, "check_dense", lambda *args: pytest.fail("a fit began"))
+    assert main(["rank", "--dataset", "demo", "--model", "ldap", "--out", str(tmp_path)]) == 1
+    assert "900 links are over the limit of 899" in capsys.readouterr().err
