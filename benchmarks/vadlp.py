@@ -28,7 +28,7 @@ def vadlp(**params: Any) -> VADLPClassifier:
 
 
 def study(models: dict[str, Any], metrics: list[str], reference: str | None = None) -> pd.DataFrame:
-    scores = over_seeds(models, data, ["link"], n_folds=2, test_unlinked=True)
+    scores = over_seeds(models, data, ["link"], test_unlinked=True)
     table = pd.DataFrame({name: spread(scores, name, reference)["link"] for name in metrics})
     return table if reference is None else table.loc[list(models)]
 

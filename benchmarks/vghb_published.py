@@ -10,7 +10,7 @@ tables = {}
 for name in ("lncrnadisease", "mndr"):
     data = FETCHERS[name]()
     models = {"default": "vghb", "as_published()": VGHBClassifier.as_published(data.side_info)}
-    options = {"n_seeds": 2, "n_folds": 1, "candidates": "balanced", "test_unlinked": True}
+    options = {"n_seeds": 3, "n_folds": 2, "candidates": "balanced", "test_unlinked": True}
     scores = over_seeds(models, data, FOUR_SPLITS, **options)
     tables[name] = spread(scores, "auc").drop("hierarchy")
 publish("vghb-published", pd.concat(tables, names=["data", "model"]).reset_index())

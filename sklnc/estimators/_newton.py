@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed, check_choice, check_count, check_number, draw_seed
 from sklnc.estimators._engines import ENGINES, load_snapml, open_engine
 from sklnc.estimators._features import FeatureClassifier
@@ -14,6 +15,7 @@ from sklnc.graph.linalg import reciprocal
 _MAX_SCALED = 1e6
 
 
+@fill_doc
 class NewtonBoostingClassifier(FeatureClassifier):
     """Newton boosting whose learner is drawn anew in each round (SnapBoost).
 
@@ -28,8 +30,10 @@ class NewtonBoostingClassifier(FeatureClassifier):
         The number of rounds.
     learning_rate : float, default=0.05
         The share of each Newton step that is taken.
-    min_depth, max_depth : int, default=1, 6
-        Each tree's depth is drawn uniformly from this range.
+    min_depth : int, default=1
+        Each tree's depth is drawn uniformly, from this up to `max_depth`.
+    max_depth : int, default=6
+        The greatest depth.
     subsample : float, default=0.8
         The share of the rows in each round.
     colsample : float, default=0.3
@@ -54,11 +58,26 @@ class NewtonBoostingClassifier(FeatureClassifier):
     ----------
     engine_ : str
         The engine that ran.
+    booster_ : object
+        That engine's fitted model, on standardised features.
+    {classes_}
+
+    See Also
+    --------
+    VGHBClassifier : Ends in this classifier.
+    sklearn.ensemble.HistGradientBoostingClassifier : Boosts trees of one depth.
 
     Notes
     -----
     `VGHBClassifier.as_published` has the settings of LDA-VGHB's authors. Training uses one thread,
     because snapml's result depends on the number of threads.
+
+    Examples
+    --------
+    >>> X, y = np.arange(40).reshape(-1, 1), [0] * 20 + [1] * 20
+    >>> model = NewtonBoostingClassifier(20, random_state=0).fit(X, y)
+    >>> model.predict([[3], [36]]).tolist()
+    [0, 1]
     """
 
     def __init__(
@@ -99,10 +118,8 @@ class NewtonBoostingClassifier(FeatureClassifier):
         settings = self._settings(*X.shape)
         self.engine_ = self._choose_engine()
         # snapml never splits features of a tiny scale, and its kernel needs a common one.
-        self.mean_, self.scale_ = (
-            X.mean(axis=0, dtype=float),
-            reciprocal(X.std(axis=0, dtype=float)),
-        )
+        self.mean_ = X.mean(axis=0, dtype=float)
+        self.scale_ = reciprocal(X.std(axis=0, dtype=float))
         self.booster_ = ENGINES[self.engine_](self._standardise(X), y, weights, settings)
 
     def _score(self, X: Array) -> Array:
@@ -131,6 +148,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
         gamma = 1 / n_features if self.fourier_gamma is None else self.fourier_gamma
         subsample = check_number("subsample", self.subsample, 0, 1, above=True)
         colsample = check_number("colsample", self.colsample, 0, 1, above=True)
+        fourier = check_number("fourier_probability", self.fourier_probability, 0, 1)
         return {
             "num_round": check_count("n_estimators", self.n_estimators),
             "learning_rate": check_number("learning_rate", self.learning_rate, 0, 1, above=True),
@@ -140,8 +158,7 @@ class NewtonBoostingClassifier(FeatureClassifier):
             "subsample": min(1.0, max(subsample, 2.5 / n_rows)),
             "colsample_bytree": min(1.0, max(colsample, 1.5 / n_features)),
             "lambda_l2": check_number("l2_regularization", self.l2_regularization),
-            "tree_select_probability": 1
-            - check_number("fourier_probability", self.fourier_probability, 0, 1),
+            "tree_select_probability": 1 - fourier,
             "n_components": check_count("n_fourier_components", self.n_fourier_components),
             "gamma": check_number("fourier_gamma", gamma, above=True),
             "regularizer": check_number("fourier_ridge", self.fourier_ridge, above=True),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Side, check_count
 from sklnc.datasets import Dataset
 from sklnc.evaluation._models import name_models
@@ -18,6 +19,7 @@ from sklnc.model_selection import HierarchyKFold, PairKFold
 _MIN_LATER_LINKS = 30
 
 
+@fill_doc
 def backtest(
     model: Any,
     data: Dataset,
@@ -36,19 +38,14 @@ def backtest(
 
     Parameters
     ----------
-    model : estimator or str
-        An unfitted estimator on pairs, or a name for `make_model`.
+    {model}
     data : Dataset
         With dated evidence.
     years : int or sequence of int
         The last training year of each run.
-    top : int, default=20
-        The length of each list.
-    unstudied : bool, default=False
-        List only lncRNAs that had no link. The ``popularity`` columns are then those of sorting by
-        the size of the fold change or, without fold changes, of chance.
-    trust_tables : bool, default=False
-        See `evaluate`.
+    {top}
+    {unstudied}
+    {trust_tables}
     random_state : int, default=0
         Seeds a model that has no seed.
 
@@ -82,6 +79,7 @@ def backtest(
     return pd.DataFrame(rows).assign(**({"note": referee.note} if referee.note else {}))
 
 
+@fill_doc
 def check_lists(
     model: Any,
     data: Dataset,
@@ -101,8 +99,12 @@ def check_lists(
 
     Parameters
     ----------
-    model, data, top, unstudied, trust_tables, random_state
-        See `backtest`.
+    {model}
+    {data}
+    {top}
+    {unstudied}
+    {trust_tables}
+    {seed_of_model}
     side : {"disease", "lncrna"}, default="disease"
         What each list is for.
     include : list of str, optional

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc import model_selection
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
 from sklnc.datasets._limits import check_limit
@@ -41,7 +42,36 @@ _MATCHED = "degree-matched"
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One fold of one split: its rows, their links, and what those are set against."""
+    """One fold of one split: its rows, their links, and what those are set against.
+
+    Attributes
+    ----------
+    cv : str
+        The name of its split.
+    number : int
+        Its place in the split, from 0.
+    train, test : ndarray of int
+        The positions of its rows in `Folds.X`.
+    train_rows, test_rows : Rows
+        The same rows in little memory, for `Folds.pairs` and `Folds.labels`.
+    train_links, test_links : int
+        How many of them are links.
+    candidates : {"all", "balanced", "degree-matched"}
+        The unknown pairs that its links are set against.
+    n_splits : int or None
+        The folds of one repeat, if the splitter says.
+
+    See Also
+    --------
+    Folds : All the folds of a run, with the pairs.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> fold = make_folds(make_dataset(12, 8, 30), "lncrna", n_splits=3).folds[0]
+    >>> fold.cv, fold.number, len(fold.train)
+    ('lncrna', 0, 64)
+    """
 
     cv: str
     number: int
@@ -108,7 +138,31 @@ class _Split:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Folds:
-    """The pairs `X` and labels `y` of a data set, and all the `folds` of a run."""
+    """The pairs `X` and labels `y` of a data set, and all the `folds` of a run.
+
+    Attributes
+    ----------
+    X : DataFrame
+        Every pair, as ``lncrna, disease``.
+    y : ndarray
+        1 for a known link, 0 for an unknown pair.
+    folds : list of Fold
+        Those of all splits.
+    test_unlinked : bool
+        Whether a node that a fold leaves without links by chance is tested.
+
+    See Also
+    --------
+    make_folds : Makes them.
+    evaluate : Scores models on them, or predictions that were made elsewhere.
+
+    Examples
+    --------
+    >>> from sklnc.datasets import make_dataset
+    >>> folds = make_folds(make_dataset(12, 8, 30), n_splits=3)
+    >>> [len(folds.links(fold)) for fold in folds.folds]
+    [20, 20, 20]
+    """
 
     X: pd.DataFrame
     y: Array
@@ -184,6 +238,7 @@ class Folds:
         return aligned
 
 
+@fill_doc
 def make_folds(
     data: Dataset,
     cv: Any = "pair",
@@ -194,7 +249,15 @@ def make_folds(
     test_unlinked: bool = False,
     random_state: int = 0,
 ) -> Folds:
-    """Cut a data set into folds. See `evaluate` for the parameters."""
+    """Cut a data set into folds.
+
+    Parameters
+    ----------
+    {data}
+    {folds}
+    random_state : int, default=0
+        Seeds the folds.
+    """
     check_choice("candidates", candidates, ("all", "balanced"))
     check_limit("The data", data.n_pairs, "pairs", "Evaluate on fewer lncRNAs or diseases.")
     X, y = data.pairs()

@@ -91,6 +91,38 @@ class Net(NeuralNet):
     """A seeded skorch net whose module has a ``loss(output, X, y)`` method.
 
     Unlike skorch's, its `fit` lets Ctrl-C through, and raises if the loss is not finite.
+
+    Parameters
+    ----------
+    module : torch module or its class
+        The network.
+    *args
+        As for skorch's `NeuralNet`.
+    seed : int, default=0
+        Seeds the weights, the batches and the dropout.
+    **kwargs
+        As for skorch's `NeuralNet`.
+
+    Attributes
+    ----------
+    module_ : torch.nn.Module
+        The trained network.
+    history_ : skorch History
+        The losses of each epoch and batch.
+
+    See Also
+    --------
+    train : Sets one up with Adam and early stopping.
+    SeedTorch : Seeds any other skorch net.
+
+    Examples
+    --------
+    >>> from sklnc.nets import DenseAutoencoder
+    >>> net = Net(DenseAutoencoder, torch.nn.Identity, max_epochs=2, train_split=None, verbose=0)
+    >>> net = net.set_params(module__n_features=4, module__n_components=2)
+    >>> X = np.eye(4, dtype=np.float32)
+    >>> len(net.fit(X, X).history_)
+    2
     """
 
     def __init__(self, module: Any, *args: Any, seed: int = 0, **kwargs: Any) -> None:
@@ -164,14 +196,11 @@ def train(
     """
     device, seed = resolve_device(device), draw_seed(random_state)
     stops_early = patience is not None and len(X) * _VALIDATION_SHARE >= 1
-    stopping = (
-        [_EarlyStopping(patience=check_count("patience", patience), load_best=True)]
-        if stops_early
-        else []
-    )
-    annealing = (
-        [LRScheduler("CosineAnnealingLR", T_max=max_epochs, event_name=None)] if anneal else []
-    )
+    callbacks = []
+    if stops_early:
+        callbacks.append(_EarlyStopping(patience=check_count("patience", patience), load_best=True))
+    if anneal:
+        callbacks.append(LRScheduler("CosineAnnealingLR", T_max=max_epochs, event_name=None))
     net = Net(
         module,
         criterion=torch.nn.Identity,
@@ -187,7 +216,7 @@ def train(
         iterator_train__shuffle=shuffle,
         iterator_valid=Batches,
         train_split=ValidSplit(_VALIDATION_SHARE, random_state=seed) if stops_early else None,
-        callbacks=stopping + annealing,
+        callbacks=callbacks,
         callbacks__print_log=None,
         verbose=0,
         **{f"module__{name}": value for name, value in arguments.items()},

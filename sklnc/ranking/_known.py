@@ -40,7 +40,8 @@ def known_links(
 
     See Also
     --------
-    known_facts, explain_score
+    known_facts : What else the data has on a name.
+    explain_score : Why a pair that is not known ranks where it does.
 
     Examples
     --------
@@ -115,7 +116,8 @@ def known_facts(
 
     See Also
     --------
-    known_links, explain_score
+    known_links : The reports by which a pair is known.
+    explain_score : Why a pair that is not known ranks where it does.
     """
     rows = []
     for side, typed in zip(SIDES, (lncrna, disease), strict=True):
@@ -178,12 +180,11 @@ def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
 def _disease_facts(data: Dataset, name: str) -> dict[str, str]:
     edges, lenders = data.side_info.disease_hierarchy, fold_change_lenders(data, [name]).get(name)
     links = known_links(data, disease=name)
+    parents = [] if edges is None else edges["parent"][edges["child"] == name].tolist()
     borrowed = f"borrowed from {_some(lenders)}" if lenders else "none"
     return {
         "ids": data.identifier("disease", name) or "",
-        "a kind of": ""
-        if edges is None
-        else _some(edges["parent"][edges["child"] == name].tolist()),
+        "a kind of": _some(parents),
         "reported as": _other_names(links, "disease", name),
         "links": count_studies(links, "disease"),
         "fold changes": "" if lenders is None else "its own" if name in lenders else borrowed,

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklnc._docs import fill_doc
 from sklnc._utils import batches
 from sklnc.datasets import Dataset
 from sklnc.datasets._limits import check_limit
@@ -12,6 +13,7 @@ from sklnc.graph import Pairs
 from sklnc.ranking._rank import score_pairs
 
 
+@fill_doc
 def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
     """Score every pair, with a row for each lncRNA and a column for each disease.
 
@@ -20,8 +22,7 @@ def score_matrix(model: Any, data: Dataset) -> pd.DataFrame:
 
     Parameters
     ----------
-    model : fitted classifier of pairs
-        Any estimator, `Pipeline` or search with `predict_proba` or `decision_function`.
+    {fitted_model}
     data : Dataset
         Its `lncrnas` and `diseases` are the rows and the columns.
 

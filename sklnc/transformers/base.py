@@ -12,6 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from sklnc._base import OnPairs, all_or_nothing
+from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Side, check_choice
 from sklnc.graph import Graph, HashMask, Mask, Pairs, SideInfo, check_labelled, check_pairs
 
@@ -23,13 +24,58 @@ MAX_DENSE_NODES = 10_000
 
 #: The most features that one call returns.
 MAX_FEATURE_BYTES = 4e9
+#: The advice for data that is too large, in Python and on the command line.
+USE_GRAPHBOOST = "Use GraphBoostClassifier (--model graphboost) instead."
 
 _ESCAPES = {ord(character): f"%{ord(character):02X}" for character in '%",:<[]{}'}
 
 
+def check_dense(graph: Graph, *sides: Side) -> None:
+    """Refuse a side with too many nodes for a node x node matrix."""
+    for side in sides:
+        names = graph.nodes(side).names
+        # A `MatrixEstimator` adds the blank name, which the user has not given.
+        if (n_nodes := len(names) - ("" in names)) > MAX_DENSE_NODES:
+            advice = (
+                USE_GRAPHBOOST
+                if side == "lncrna"
+                else "Give fewer diseases; those that only a side table names count too."
+            )
+            raise ValueError(
+                f"A dense matrix over {n_nodes:,} {side} nodes is over the limit of "
+                f"{MAX_DENSE_NODES:,}. {advice}"
+            )
+
+
+def check_feature_bytes(n_pairs: int, n_features: int) -> None:
+    """Refuse more float32 features than one call may return."""
+    if (size := 4 * n_pairs * n_features) > MAX_FEATURE_BYTES:
+        raise ValueError(
+            f"The features of {n_pairs:,} pairs would take {size / 1e9:.2f} GB, over the limit of "
+            f"{MAX_FEATURE_BYTES / 1e9:.0f} GB. {USE_GRAPHBOOST} Or, in Python, sample fewer "
+            "unknown pairs, and let PairClassifier predict in chunks."
+        )
+
+
 @dataclass(frozen=True)
 class NodeRows:
-    """Features that are the lncRNA's row of one table, then the disease's row of another."""
+    """Features that are the lncRNA's row of one table, then the disease's row of another.
+
+    Attributes
+    ----------
+    lncrnas, diseases : ndarray
+        One row for each node of that side, in the order of the graph.
+
+    See Also
+    --------
+    CrossFitTransformer : Its `_featurizer` may return this.
+
+    Examples
+    --------
+    >>> features = NodeRows(np.array([[1], [2]]), np.array([[10], [20]]))
+    >>> features(np.array([0, 1]), np.array([1, 1])).tolist()
+    [[1.0, 20.0], [2.0, 20.0]]
+    """
 
     lncrnas: Array
     diseases: Array
@@ -38,7 +84,11 @@ class NodeRows:
         """Gather the features of some pairs."""
         return np.hstack([self.lncrnas[rows], self.diseases[cols]], dtype=np.float32)
 
+    def __repr__(self) -> str:
+        return f"NodeRows(lncrnas: {self.lncrnas.shape}, diseases: {self.diseases.shape})"
 
+
+@fill_doc
 class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     """Turn pairs into features of the training links, without a row's own label.
 
@@ -47,27 +97,40 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     which that row is masked. A name that `fit` did not see is a node without links.
 
     A subclass implements `_featurizer` and `_feature_names`, and `_learn` if it has a basis
-    that must stay fixed between masks.
+    that must stay fixed between masks. One that reads no link has no masks, and refuses other
+    values of `holdout`, `n_folds` and `mask_seed`.
 
     Parameters
     ----------
-    side_info : SideInfo, optional
-        What is known about the nodes besides the links.
-    holdout : {"mixed", "pair", "lncrna", "disease", "both"}, default="mixed"
-        What a mask hides along with a training row: a fold of pairs, or every link of a fold
-        of lncRNAs, of diseases, or of both. Hide what will be hidden at prediction time;
-        "mixed" gives each row one of the four.
-    n_folds : int, default=5
-        The number of folds that the masks cut.
-    mask_seed : int, default=0
-        Chooses the masks. It is apart from `random_state` so that all members of a
-        `FeatureUnion` mask a row alike. A transformer that reads no link has no masks, and
-        refuses other values of these three.
+    {side_info}
+    {masks}
 
     Attributes
     ----------
-    graph_ : Graph
-        The frozen nodes and the training links.
+    {fitted_transformer}
+
+    See Also
+    --------
+    NodeEmbedder : The base for a learnt vector a node.
+    Similarity : The base for a row of similarities.
+    sklearn.preprocessing.TargetEncoder : Cross-fits for the same reason.
+
+    Examples
+    --------
+    >>> class Degrees(CrossFitTransformer):
+    ...     def _featurizer(self, graph):
+    ...         return NodeRows(graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None])
+    ...
+    ...     def _feature_names(self):
+    ...         return ["lncrna_degree", "disease_degree"]
+    >>> X, y = [("LNC-A", "rot"), ("LNC-B", "wilt")], [1, 0]
+    >>> Degrees().fit(X, y).transform(X).tolist()
+    [[1.0, 1.0], [0.0, 0.0]]
+
+    A training row does not count its own link:
+
+    >>> Degrees().fit_transform(X, y).tolist()
+    [[0.0, 0.0], [0.0, 0.0]]
     """
 
     _reads_labels = True
@@ -87,9 +150,12 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         self.n_folds = n_folds
         self.mask_seed = mask_seed
 
-    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Freeze the nodes, and take the links from the rows of `X` whose `y` is 1."""
+        return self._fit(X, y, will_transform=False)
+
+    @all_or_nothing
+    def _fit(self, X: Any, y: Any, will_transform: bool) -> Self:
         if y is None and not self.reads_labels:
             pairs = check_pairs(X)
             linked = np.zeros(len(pairs), dtype=bool)
@@ -100,6 +166,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
             self._refuse_mask_options("it reads no link")
         self._note_input(X, pairs, warn=self.reads_labels)
         self.graph_ = self._graph(pairs, linked)
+        self._check_size(self.graph_, len(pairs) if will_transform else 0)
         self._learn(self.graph_)
         self.featurizer_: Featurizer = self._featurizer(self.graph_)
         self.n_features_out_ = len(self._feature_names())
@@ -114,7 +181,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Fit, then compute each row's features with that row masked."""
-        return self.fit(X, y)._features(X, self.mask_)
+        return self._fit(X, y, will_transform=True)._features(X, self.mask_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns that `transform` returns.
@@ -137,12 +204,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     def _features(self, X: Any, mask: Mask | None) -> Array:
         pairs = self._check_input(X)
-        if (size := 4 * len(pairs) * self.n_features_out_) > MAX_FEATURE_BYTES:
-            raise ValueError(
-                f"The features of {len(pairs):,} pairs would take {size / 1e9:.1f} GB, over the "
-                f"limit of {MAX_FEATURE_BYTES / 1e9:.0f} GB. Sample the unknown pairs, let "
-                "PairClassifier predict in chunks, or use GraphBoostClassifier."
-            )
+        check_feature_bytes(len(pairs), self.n_features_out_)
         if mask is None or not self.reads_labels:
             featurizer, rows, cols = self.locate(pairs)
             return featurizer(rows, cols)
@@ -162,6 +224,9 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         """Freeze the nodes and the links."""
         return Graph.from_pairs(pairs, linked, self.side_info)
 
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
+        """Before any work, refuse a graph, or the features of so many pairs, if too large."""
+
     def _learn(self, graph: Graph) -> None:
         """Check the parameters, and fit whatever stays fixed between masks."""
 
@@ -180,13 +245,39 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         return tags
 
 
+@fill_doc
 class NodeEmbedder(CrossFitTransformer):
     """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers.
+
+    Parameters
+    ----------
+    {side_info}
+    {masks}
 
     Attributes
     ----------
     embeddings_ : dict of DataFrame
         The vectors of the "lncrna" and the "disease" nodes, by name, from all the training links.
+    {fitted_transformer}
+
+    See Also
+    --------
+    sklnc.transformers.SVDFeatures : A linear one.
+    sklnc.transformers.VGAEFeatures : A nonlinear one.
+
+    Examples
+    --------
+    >>> class Degrees(NodeEmbedder):
+    ...     n_components = 1
+    ...
+    ...     def _featurizer(self, graph):
+    ...         return NodeRows(graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None])
+    ...
+    ...     def _feature_names(self):
+    ...         return ["lncrna_degree", "disease_degree"]
+    >>> embedder = Degrees().fit([("LNC-A", "rot"), ("LNC-B", "rot")], [1, 1])
+    >>> embedder.embeddings_["disease"].loc["rot"].tolist()
+    [2.0]
     """
 
     n_components: int
@@ -200,16 +291,38 @@ class NodeEmbedder(CrossFitTransformer):
         return self.graph_.label(rows.lncrnas[:, last], rows.diseases[:, last])
 
 
+@fill_doc
 class Similarity(CrossFitTransformer):
     """A similarity builder: a transformer that gives each pair its node's row of similarities.
 
     As another transformer's parameter it is never fitted. The parent calls `compute` on each
     masked graph, for the side that the parent needs. A subclass implements `_compute`.
 
+    Parameters
+    ----------
+    {side_info}
+    {masks}
+
     Attributes
     ----------
-    similarity_ : DataFrame
-        The similarity of the fitted nodes, labelled by name.
+    {similarity_}
+    {fitted_transformer}
+
+    See Also
+    --------
+    sklnc.transformers.FusedSimilarity : Blends two builders.
+    sklnc.transformers.VGAEFeatures : Takes a builder for each side.
+
+    Examples
+    --------
+    >>> class ShareALink(Similarity):
+    ...     side = "lncrna"
+    ...
+    ...     def _compute(self, graph, side):
+    ...         return (graph.profiles(side) @ graph.profiles(side).T).sign().toarray()
+    >>> X = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-C", "wilt")]
+    >>> ShareALink().fit(X, [1, 1, 1]).similarity_.loc["LNC-A"].tolist()
+    [1.0, 1.0, 0.0]
     """
 
     side: Side
@@ -219,12 +332,7 @@ class Similarity(CrossFitTransformer):
     def compute(self, graph: Graph, side: Side) -> Array:
         """Return the square float32 similarity of the nodes of `side`. Do not write to it."""
         check_choice(f"The side of {type(self).__name__}", side, self._sides)
-        if (n_nodes := len(graph.nodes(side))) > MAX_DENSE_NODES:
-            advice = "GraphBoostClassifier needs none for lncRNAs." if side == "lncrna" else ""
-            raise ValueError(
-                f"A dense similarity of {n_nodes:,} {side} nodes is over the limit of "
-                f"{MAX_DENSE_NODES:,}. {advice}".strip()
-            )
+        check_dense(graph, side)
         if not hasattr(self, "graph_"):
             self._refuse_mask_options("set them on the transformer that it is a part of")
         graph = graph if self.side_info is None else graph.with_side_info(self.side_info)
@@ -247,6 +355,10 @@ class Similarity(CrossFitTransformer):
     @abstractmethod
     def _compute(self, graph: Graph, side: Side) -> Array:
         """Compare the nodes of `side`."""
+
+    def _check_size(self, graph: Graph, n_pairs: int = 0) -> None:
+        check_dense(graph, self.side)
+        check_feature_bytes(n_pairs, len(graph.nodes(self.side)))
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         tables = {side: np.empty((len(graph.nodes(side)), 0), np.float32) for side in SIDES}

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sklnc._docs import fill_doc
 from sklnc._utils import Array
 from sklnc.graph import Graph, SideInfo, called_changes
 from sklnc.graph.linalg import dense, reciprocal
@@ -84,10 +85,8 @@ def fold_changes_of(graph: Graph) -> FoldChanges:
             return FoldChanges(
                 pd.Index([]), nothing, nothing, sparse.csr_array((len(graph.diseases), 0))
             )
-        (rows, genes), (cols, measured) = (
-            table["gene"].factorize(),
-            table["disease"].factorize(sort=True),
-        )
+        rows, genes = table["gene"].factorize()
+        cols, measured = table["disease"].factorize(sort=True)
         changes = np.zeros((len(genes) + 1, len(measured)), dtype=np.float32)  # the last is no gene
         changes[rows, cols] = called_changes(table)
         neighbours = loci_of(graph)["neighbour"].fillna("") if graph.side_info.has("genes") else []
@@ -123,6 +122,7 @@ def _lenders(graph: Graph, measured: pd.Index) -> sparse.csr_array:
     return sparse.csr_array(nearest * reciprocal(nearest.sum(axis=1, keepdims=True)))
 
 
+@fill_doc
 class FoldChangeFeatures(CrossFitTransformer):
     """How the lncRNA, and the coding gene next to it, change in the disease and in all diseases.
 
@@ -136,9 +136,24 @@ class FoldChangeFeatures(CrossFitTransformer):
     side_info : SideInfo, optional
         Holds the table, and any `genes` and `disease_hierarchy`.
 
+    Attributes
+    ----------
+    {fitted_transformer}
+
     See Also
     --------
-    LocusFeatures, ExpressionFeatures
+    LocusFeatures : Where the gene lies.
+    ExpressionFeatures : How much the gene is expressed, and where.
+
+    Examples
+    --------
+    >>> changes = pd.DataFrame({"gene": ["LNC-A"], "disease": "rot", "log2_fold_change": 4.0})
+    >>> features = FoldChangeFeatures(side_info=SideInfo(differential_expression=changes))
+    >>> X = [("LNC-A", "rot"), ("LNC-A", "wilt")]
+    >>> features.set_output(transform="pandas").fit_transform(X)[["fold_up", "fold_known"]]
+       fold_up  fold_known
+    0      2.0         1.0
+    1      0.0         0.0
     """
 
     _reads_labels = False
