@@ -346,10 +346,15 @@ def tied_blocks(linked: Array, scores: Array, groups: Array) -> tuple[Array, ...
     levels = np.r_[np.unique(-scores[linked]), np.nan]
     # Only how a score compares with the links' matters. So a row fits one number, with its group.
     span, keys = 2 * len(levels), np.empty(len(scores), dtype=np.int64)
-    for part in batches(len(scores)):
-        place = np.searchsorted(levels, own := -scores[part])
-        keys[part] = groups[part].astype(np.int64) * span + 2 * place + (levels[place] == own)
-    blocks, hits = np.unique(keys[linked], return_counts=True)
+
+    def keys_of(rows: Array) -> Array:
+        place = np.searchsorted(levels, own := -scores[rows])
+        return groups[rows].astype(np.int64) * span + 2 * place + (levels[place] == own)
+
+    for part in batches(len(scores), 2**16):
+        # In order, they are found several times faster.
+        keys[part] = keys_of(part.start + np.argsort(-scores[part]))
+    blocks, hits = np.unique(keys_of(np.flatnonzero(linked)), return_counts=True)
     keys.sort()
     edges = np.searchsorted(keys, span * np.arange(keys[-1] // span + 2))
     start, stop = (np.searchsorted(keys, blocks, side) for side in ("left", "right"))

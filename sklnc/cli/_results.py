@@ -21,7 +21,9 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
     """Report on a run, unless none of the models that were `asked` for could be scored."""
     from sklnc import evaluation, report
 
-    data, summary, is_audit = result.data, result.summary(), run.command == "audit"
+    data, is_audit = result.data, run.command == "audit"
+    with run.step("Computing the figures"):
+        summary = result.summary()
     scored = summary.loc[summary["folds_scored"] > 0, "model"].tolist()
     if not (tested := [name for name in asked if name in scored]):
         raise ValueError(f"{asked[0]} failed: {result.failures[asked[0]]}")

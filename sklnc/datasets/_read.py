@@ -143,7 +143,7 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         declared, sift = SIDE_TABLES[name], _tables.gene_lines if name == "genes" else None
         reader, found = getattr(_tables, declared.reader), []
         for *disease, path in _each_file(given[name]):
-            file = open_file(path, sift=sift, role=name)
+            file = open_file(path, sift=sift, role=name, in_parts=declared.kind == "Square")
             found.append((file.name, reader(file, declared.keys, options, *disease)))
         return found
 

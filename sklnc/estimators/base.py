@@ -13,8 +13,10 @@ from sklearn.utils import Tags
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._docs import fill_doc
 from sklnc._utils import Array, batches
+from sklnc.datasets._limits import check_limit
 from sklnc.estimators._weights import check_weights
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
+from sklnc.transformers.base import USE_GRAPHBOOST
 
 # The gate refuses a blank name, so this one can stand for all that `fit` did not see.
 _UNSEEN = ""
@@ -237,6 +239,8 @@ class MatrixEstimator(GraphEstimator):
 
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
         graph = super()._graph(_with_unseen(pairs), linked)
+        n_pairs = (len(graph.lncrnas) - 1) * (len(graph.diseases) - 1)
+        check_limit(f"{type(self).__name__}'s matrix of scores", n_pairs, "pairs", USE_GRAPHBOOST)
         return graph.without_nodes(graph.lncrnas.names == _UNSEEN, graph.diseases.names == _UNSEEN)
 
     def _fit_graph(self, graph: Graph, pairs: Pairs, linked: Array) -> None:

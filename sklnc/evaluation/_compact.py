@@ -38,6 +38,12 @@ class Rows:
         """Their positions."""
         return np.flatnonzero(self.index) if self._is_packed else self._kept
 
+    def where(self, marks: Array) -> Array:
+        """Return the positions of those that are marked, among all the table's rows."""
+        if self._is_packed:
+            return np.flatnonzero(self.index & marks)
+        return self._kept[marks[self._kept]]
+
 
 class Shelved:
     """An array that, if it is large, is read from a temporary file whenever it is needed."""

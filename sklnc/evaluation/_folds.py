@@ -115,7 +115,8 @@ class _Split:
         pairs = Pairs(*(own.categories for own in columns), *(own.codes for own in columns))
         linked, n_splits = y == 1, getattr(self.splitter, "n_splits", None)
         for number, (train, test) in enumerate(self._parts(X, y, pairs, rows)):
-            degrees = link_degrees(pairs.take(train), linked[train])
+            links = (train_rows := Rows(train, len(y))).where(linked)
+            degrees = link_degrees(pairs.take(links), linked[links])
             test = np.flatnonzero(test) if test.dtype == bool else test
             if self.candidates == _MATCHED:
                 test = test[
@@ -123,8 +124,8 @@ class _Split:
                 ]
             if not self.test_unlinked:
                 test = test[_is_fair(pairs, train, test, degrees)]
-            ends = Rows(train, len(y)), Rows(test, len(y))
-            n_links = int(degrees[0].sum()), int(linked[test].sum())
+            ends = train_rows, Rows(test, len(y))
+            n_links = len(links), int(linked[test].sum())
             yield Fold(self.name, number, *ends, *n_links, self.candidates, n_splits)
 
     def _parts(self, X: pd.DataFrame, y: Array, pairs: Pairs, rows: Array | None) -> Splits:
@@ -188,7 +189,7 @@ class Folds:
 
     def links(self, fold: Fold) -> pd.DataFrame:
         """Return the training links of a fold."""
-        return self.pairs(fold.train_rows).iloc[np.flatnonzero(self.labels(fold.train_rows))]
+        return self.X.iloc[fold.train_rows.where(self.y == 1)]
 
     def scorable(self) -> list[Fold]:
         """List the folds with a link to train on, and both a link and an unknown pair to test."""

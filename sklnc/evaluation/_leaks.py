@@ -80,7 +80,7 @@ def _pairs_leak(graph: Graph, table: str) -> bool:
 def _covered(graph: Graph, table: str) -> tuple[Side, Array]:
     """Return a table's side, and its nodes that have links, those with the most first."""
     (side,) = sides_of(table)
-    covered = graph.nodes(side).names.isin(getattr(graph.side_info, table).index)
+    covered = graph.nodes(side).names.isin(graph.side_info.names_in(table, side))
     degrees = graph.degrees(side) * covered
     return side, np.argsort(-degrees, kind="stable")[: (degrees > 0).sum()]
 

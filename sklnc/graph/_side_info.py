@@ -122,6 +122,10 @@ class SideInfo:
         tables = [name for name in self._tables if SIDE_TABLES[name].role in roles]
         return sort_names(n for t in tables for n in kind_of(t).nodes(self._tables[t], side))
 
+    def names_in(self, table: str, side: Side) -> list[str]:
+        """List the names of one side that a table has."""
+        return kind_of(table).names(self._tables[table], side)
+
     def genome_wide(self, side: Side) -> list[str]:
         """List the nodes of one side that come from a table of the whole genome."""
         tables = [name for name in self._tables if SIDE_TABLES[name].genome_wide]

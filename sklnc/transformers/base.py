@@ -150,12 +150,9 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         self.n_folds = n_folds
         self.mask_seed = mask_seed
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Freeze the nodes, and take the links from the rows of `X` whose `y` is 1."""
-        return self._fit(X, y, will_transform=False)
-
-    @all_or_nothing
-    def _fit(self, X: Any, y: Any, will_transform: bool) -> Self:
         if y is None and not self.reads_labels:
             pairs = check_pairs(X)
             linked = np.zeros(len(pairs), dtype=bool)
@@ -166,7 +163,7 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
             self._refuse_mask_options("it reads no link")
         self._note_input(X, pairs, warn=self.reads_labels)
         self.graph_ = self._graph(pairs, linked)
-        self._check_size(self.graph_, len(pairs) if will_transform else 0)
+        self._check_size(self.graph_)
         self._learn(self.graph_)
         self.featurizer_: Featurizer = self._featurizer(self.graph_)
         self.n_features_out_ = len(self._feature_names())
@@ -179,9 +176,13 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         """
         return self._features(X, mask)
 
+    @all_or_nothing
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Fit, then compute each row's features with that row masked."""
-        return self._fit(X, y, will_transform=True)._features(X, self.mask_)
+        pairs = check_pairs(X)
+        no_links = np.zeros(len(pairs), dtype=bool)
+        self._check_size(Graph.from_pairs(pairs, no_links, self.side_info), len(pairs))
+        return self.fit(X, y)._features(X, self.mask_)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Name the columns that `transform` returns.
@@ -342,7 +343,9 @@ class Similarity(CrossFitTransformer):
         """Build something from this similarity: once for all masks, if it reads no link."""
         if self.reads_labels:
             return build()
-        return graph.once((type(self), name, self.side_info, repr(self.get_params())), build)
+        params = self.get_params()
+        tables = tuple(value for value in params.values() if isinstance(value, SideInfo))
+        return graph.once((type(self), name, tables, repr(params)), build)
 
     @property
     def similarity_(self) -> pd.DataFrame:

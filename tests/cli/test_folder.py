@@ -23,7 +23,7 @@ def names(folder):
 
 @pytest.mark.parametrize("name", ["summary.md", "run.json", "report.html"])
 def test_a_users_file_is_refused_before_any_work(run, tmp_path, capsys, monkeypatch, name):
-    monkeypatch.setattr("sklnc.cli._evaluate.load_data", pytest.fail)
+    monkeypatch.setattr("sklnc.cli._data.DataSource.load", pytest.fail)
     (tmp_path / name).write_text('{"mine": 1}')
     assert run(EVALUATE) == 1
     assert f"{name} would be overwritten" in capsys.readouterr().err
@@ -79,7 +79,7 @@ def test_a_workbook_beside_results_of_format_1_is_the_user_s(run, tmp_path):
 
 
 def test_a_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("sklnc.cli._question.load_data", pytest.fail)
+    monkeypatch.setattr("sklnc.cli._data.DataSource.load", pytest.fail)
     (tmp_path / "file").touch()
     assert main([*RANK, "--out", str(tmp_path / "file" / "out")]) == 1
     assert "Cannot write to" in capsys.readouterr().err

@@ -3,9 +3,9 @@
 import pandas as pd
 import pytest
 
+from sklnc._vocabulary import abbreviations
 from sklnc._vocabulary.mondo import mondo
 from sklnc.datasets import read_dataset, read_reports
-from sklnc.datasets._names import _abbreviations
 from sklnc.estimators import DegreeBaseline
 from sklnc.ranking import confirm_candidates, count_confirmed, rank_candidates
 
@@ -174,7 +174,7 @@ def test_a_query_that_cannot_be_read_is_an_error(read, query, cause):
 
 
 def test_every_abbreviation_leads_to_a_term():
-    names = {*_abbreviations.USUAL.values(), *sum(_abbreviations.AMBIGUOUS.values(), ())}
+    names = {*abbreviations.USUAL.values(), *sum(abbreviations.AMBIGUOUS.values(), ())}
     assert [name for name in names if not mondo().lookup(name)] == []
 
 

@@ -5,6 +5,7 @@ import pytest
 from sklnc import SideInfo, transformers
 from sklnc.cli import main
 from sklnc.datasets import make_dataset
+from sklnc.datasets._limits import LIMITS
 from sklnc.estimators.baselines import _ldap, _lightgcn, _mflda
 from sklnc.evaluation import make_model
 from sklnc.transformers import _svd, _three_layers, base
@@ -95,3 +96,19 @@ def test_the_command_refuses_before_it_checks_on_fewer_links(monkeypatch, tmp_pa
     monkeypatch.setattr(_ldap, "check_dense", lambda *args: pytest.fail("a fit began"))
     assert main(["rank", "--dataset", "demo", "--model", "ldap", "--out", str(tmp_path)]) == 1
     assert "900 links are over the limit of 899" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["ping", "lightgcn"])
+def test_too_many_pairs_for_a_matrix_of_scores(name, monkeypatch, no_heavy_work):
+    X, y = TALL.pairs()
+    monkeypatch.setitem(LIMITS, "pairs", 359)
+    with pytest.raises(ValueError, match="360 pairs, over the limit of 359" + ADVICE):
+        make_model(name, TALL).fit(X, y)
+
+
+def test_evaluate_refuses_too_many_pairs_with_advice_that_the_command_can_follow(
+    monkeypatch, tmp_path, capsys
+):
+    monkeypatch.setitem(LIMITS, "pairs", 100)
+    assert main(["evaluate", "--dataset", "demo", "--out", str(tmp_path)]) == 1
+    assert "over the limit of 100. Evaluate on fewer lncRNAs" in capsys.readouterr().err

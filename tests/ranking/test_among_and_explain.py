@@ -10,7 +10,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 from sklnc.datasets import make_dataset, read_dataset, read_gene_list
 from sklnc.estimators import DegreeBaseline, PairClassifier
-from sklnc.evaluation import check_each, make_model
+from sklnc.evaluation import check_lists, make_model
 from sklnc.ranking import (
     explain_score,
     known_facts,
@@ -72,9 +72,9 @@ def test_a_model_without_the_table_s_fold_changes_is_refused(genome, genes):
 
 
 def test_a_check_among_some_genes_looks_only_for_their_links(genome):
-    asked, chosen = {("disease", False): [DISEASE]}, genome.lncrnas[::2]
+    chosen = genome.lncrnas[::2]
     whole, even, odd = (
-        check_each("degree", genome, asked, 5, among=among)[0].lists["hidden"]
+        check_lists("degree", genome, top=5, among=among).lists["hidden"]
         for among in (None, chosen, genome.lncrnas.drop(chosen))
     )
     assert (even + odd).equals(whole)

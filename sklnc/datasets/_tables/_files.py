@@ -8,7 +8,8 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -24,6 +25,7 @@ from sklnc.datasets._log import ReadLog
 FilePath: TypeAlias = str | PathLike[str]
 Sift: TypeAlias = Callable[[IO[bytes]], bytes]
 
+_PART_BYTES = 2**23
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh9": bz2}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
@@ -35,7 +37,8 @@ class File:
     `encoding` is for a text that is not Unicode, so one option serves a mixture of files. `sift`
     picks the lines to keep, of a file that may be too large to hold. `role` is the keyword that it
     was given as, for the list of sources. ``data.mat:links`` names one `variable` of a MATLAB
-    file.
+    file. With `in_parts`, `content` has only the first lines of a large text or NumPy file, which
+    `open` and `lines` then read as a stream.
     """
 
     def __init__(
@@ -45,10 +48,11 @@ class File:
         encoding: str | None = None,
         sift: Sift | None = None,
         role: str = "",
+        in_parts: bool = False,
     ) -> None:
         self.name, self.log, self.encoding = Path(path).name, log, encoding
         path, self.variable = split_variable(path)
-        self._assumed_encoding = ""
+        self._path, self._assumed_encoding = path, ""
         try:
             check_limit(self.name, 0 if sift else path.stat().st_size, "bytes")
             raw = path.open("rb")
@@ -57,13 +61,23 @@ class File:
         try:
             with raw:
                 stream = self._unpack(raw if raw.seekable() else io.BytesIO(raw.read()))
-                self.content = (sift and sift(stream)) or stream.read(LIMITS["bytes"] + 1)
+                self.content = (sift and sift(stream)) or stream.read(_PART_BYTES)
+                is_held = not (in_parts and raw.seekable()) or self.is_workbook or self.is_matlab
+                self.content += stream.read(LIMITS["bytes"]) if is_held else b""
+                size, checksum = len(self.content), hashlib.sha256(self.content)
+                while size <= LIMITS["bytes"] and (part := stream.read(_PART_BYTES)):
+                    size += len(part)
+                    checksum.update(part)
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise ValueError(f"{self.name} is damaged or cut short: {error}.") from None
         except (RuntimeError, NotImplementedError) as error:  # a password, or a rare compression
             raise ValueError(f"Cannot unpack {self.name}: {error}.") from None
-        check_limit(self.name, len(self.content), "bytes")
-        log.checksums[str(path)] = hashlib.sha256(self.content).hexdigest()
+        check_limit(self.name, size, "bytes")
+        self.is_whole = size == len(self.content)
+        if not self.is_whole:  # end at a line, and in UTF-16 at a whole character
+            end = max(map(self.content.rfind, (b"\n", b"\r")))
+            self.content = self.content[: end - end % 2 * self.content.startswith(b"\xfe\xff")]
+        log.checksums[str(path)] = checksum.hexdigest()
         log.roles.setdefault(str(path), role)
 
     @property
@@ -71,13 +85,32 @@ class File:
         """Whether this is an Excel file. starBase's `.xls` is not."""
         return self.content.startswith((_ZIP, _OLD_EXCEL))
 
+    @property
+    def is_matlab(self) -> bool:
+        """Whether this is a MATLAB file."""
+        return self.content.startswith(b"MATLAB ")
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """Open all of the content."""
+        with io.BytesIO(self.content) if self.is_whole else self._path.open("rb") as raw:
+            yield raw if self.is_whole else self._unpack(raw)
+
+    def lines(self) -> Iterator[str]:
+        """Yield all the lines, in the encoding that `text` has found."""
+        with self.open() as stream:
+            try:
+                yield from io.TextIOWrapper(stream, self._found_encoding, newline="")
+            except UnicodeError as error:
+                raise ValueError(f"{self.name} has text in two encodings: {error}.") from None
+
     @cached_property
     def text(self) -> str:
         """The decoded content: UTF-8, or what Excel saves (UTF-16 or Windows-1252)."""
         text, found = ftfy.guess_bytes(self.content)
         if self.encoding and ("\0" in text or not found.startswith("utf")):
             try:
-                text = self.content.decode(self.encoding)
+                text = self.content.decode(found := self.encoding)
             except (UnicodeError, LookupError) as error:
                 raise ValueError(f"Cannot read {self.name} as {self.encoding}: {error}.") from None
         elif not found.startswith("utf"):
@@ -87,6 +120,7 @@ class File:
                 f"{self.name} has NUL bytes, so it is neither text nor a workbook. Save it as CSV "
                 "or Excel; if it is text, give its --encoding."
             )
+        self._found_encoding = "utf-8-sig" if found == "utf-8" else found
         return text.removeprefix("\ufeff")
 
     def check_spelling(self, names: Iterable[str]) -> None:

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from sklnc._utils import Array, quote
+from sklnc.datasets._limits import check_limit
 from sklnc.datasets._names import clean
 from sklnc.datasets._tables._columns import below_header, titles_in, to_numbers, widest_row
 from sklnc.datasets._tables._headers import WORDS, is_title, names_role, share_like
 from sklnc.datasets._tables._rows import is_placeholder, is_total
-from sklnc.datasets._tables._sheets import Sheet
+from sklnc.datasets._tables._sheets import Sheet, split_rows
 
 _SAMPLED_ROWS = 200
 _NODES = "lncrna", "disease", "mirna"
@@ -21,7 +23,7 @@ _NODES = "lncrna", "disease", "mirna"
 
 @dataclass(frozen=True)
 class Matrix:
-    """Cells as text, and the names along each axis. An axis that has none has an empty list."""
+    """Cells, as text or as numbers, and the names along each axis. One without any has no list."""
 
     sheet: Sheet
     cells: Array
@@ -51,7 +53,8 @@ class Matrix:
     def to_frame(self, blank: float = np.nan) -> pd.DataFrame:
         """Return the numbers under their names, with NaN for what is no number."""
         axes = (pd.Index(names, dtype=object) for names in (self.rows, self.columns))
-        return pd.DataFrame(to_numbers(self.cells, blank), *axes)
+        numbers = to_numbers(self.cells, blank) if self.cells.dtype == object else self.cells
+        return pd.DataFrame(numbers, *axes, copy=False)
 
 
 def count_matrix_columns(sheet: Sheet) -> int:
@@ -96,10 +99,15 @@ def find_matrix(sheet: Sheet) -> Matrix:
     kept = [column for column in titles if column != key and column not in extra]
     if row and (blank := [column for column in kept if not titles[column]]):
         raise sheet.error(f"column {blank[0]} has numbers, but a blank name. Name it or delete it.")
-    names = pd.Series([] if key is None else body[key].map(clean), dtype=object)
+    if sheet.file.is_whole:
+        typed, cells = body[key or first], body[kept].to_numpy()
+    else:
+        typed, cells = _stream(sheet, body.index[0], key or first, kept)
+    names = pd.Series([] if key is None else typed.map(clean), dtype=object)
     totals = names[names.map(is_total).astype(bool)]
     sheet.record("left out", "row(s) of totals", ((n, f"row {i}") for i, n in totals.items()))
-    body, names = body.drop(totals.index), names.drop(totals.index)
+    if len(totals):
+        cells, names = cells[~names.index.isin(totals.index)], names.drop(totals.index)
     if (names == "").any():
         raise sheet.error("the row's name is blank.", (names == "").idxmax())
     rows, columns = names.tolist(), [titles[column] for column in kept] * bool(row)
@@ -107,7 +115,28 @@ def find_matrix(sheet: Sheet) -> Matrix:
         raise sheet.error(f"{missing[0]!r} stands for a missing name. Fill it in, or delete it.")
     sheet.file.check_spelling([*rows, *columns])
     rows, columns = (axis * (not is_counter(axis)) for axis in (rows, columns))
-    return Matrix(sheet, body[kept].to_numpy(), rows, columns, titles.get(key or 0, ""))
+    return Matrix(sheet, cells, rows, columns, titles.get(key or 0, ""))
+
+
+def _stream(sheet: Sheet, start: int, key: int, kept: list[int]) -> tuple[pd.Series, Array]:
+    """Read the names and the numbers of a large file row by row, laid out as its start is."""
+    width, pick = sheet.cells.columns[-1], itemgetter(*(column - 1 for column in kept))
+    unused = sorted(set(range(width)) - set(sheet.cells.columns - 1))
+    names: dict[int, str] = {}
+    rows: list[Array] = []
+    for number, cells in enumerate(split_rows(sheet.file.lines(), sheet.separator, sheet.file), 1):
+        if number < start or not any(map(str.strip, cells)):
+            continue
+        cells += [""] * (width - len(cells))
+        if any(map(str.strip, [*cells[width:], *(cells[column] for column in unused)])):
+            raise sheet.error("it fills more cells than the rows above it do.", number)
+        check_limit(sheet.source, max(len(rows) + 1, len(kept)) * len(kept), "cells")
+        names[number] = cells[key - 1]
+        try:
+            rows.append(np.array(pick(cells), dtype=np.float32, ndmin=1))
+        except ValueError:  # such as a decimal comma
+            rows.append(to_numbers(pick(cells)).astype(np.float32))
+    return pd.Series(names, dtype=object), np.array(rows)
 
 
 def is_turned(matrix: Matrix, roles: Sequence[str], lists: Mapping[str, Sequence[str]]) -> bool:

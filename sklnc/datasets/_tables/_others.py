@@ -11,8 +11,8 @@ from sklnc.datasets._names import Gene, Vocabulary, clean, disease_key, mirna_ke
 from sklnc.datasets._tables._columns import read_table
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._links import LinkOptions, read_links
-from sklnc.datasets._tables._matrix import find_matrix
-from sklnc.datasets._tables._sheets import read_sheets
+from sklnc.datasets._tables._matrix import Matrix, find_matrix
+from sklnc.datasets._tables._sheets import Sheet, holds_array, read_array, read_sheets
 
 _GENCODE_GENE_FIELD = 5
 _LNCRNA_LOCUS = r"(?i)rna, long non-coding|non-coding rna|li?ncrna|^$"
@@ -21,9 +21,12 @@ _LNCRNA_LOCUS = r"(?i)rna, long non-coding|non-coding rna|li?ncrna|^$"
 def read_similarity(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
     """Read a square matrix. The lists name a nameless one, and `SideInfo` checks the values."""
     (side,), lists = keys, options.lists
-    first, *others = read_sheets(file)
-    file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s in others))
-    matrix = find_matrix(first)
+    if holds_array(file):
+        matrix = Matrix(Sheet(file, file.name, pd.DataFrame()), read_array(file), [], [])
+    else:
+        first, *others = read_sheets(file)
+        file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s in others))
+        matrix = find_matrix(first)
     if matrix.cells.shape[0] == matrix.cells.shape[1]:  # the names along one edge serve both
         lists = {**lists, side: names} if (names := matrix.rows or matrix.columns) else lists
     table = matrix.named([side, side], lists).to_frame()

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.lib.format import read_array as read_npy
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from scipy import sparse
 
@@ -19,7 +20,7 @@ from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._headers import names_role
 
 _SEPARATORS = "\t;,|"
-_NUMPY, _MATLAB = b"\x93NUMPY", b"MATLAB "
+_NUMPY = b"\x93NUMPY"
 _SPACED_QUOTES = re.compile(r'"[^"]*"( "[^"]*")+[\r\n]')  # R's write.table
 _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d*)?|nan?", re.IGNORECASE)
 
@@ -54,8 +55,8 @@ def read_sheets(file: File) -> list[Sheet]:
             Sheet(file, file.name if len(grids) == 1 else f"{file.name} [{name}]", grid)
             for name, grid in grids.items()
         ]
-    elif file.content.startswith((_NUMPY, _MATLAB)):
-        sheets = [Sheet(file, file.name, _read_array(file))]
+    elif holds_array(file):
+        sheets = [Sheet(file, file.name, _as_texts(read_array(file)))]
     else:
         sheets = [_read_delimited(file)]
     if all(sheet.cells.empty for sheet in sheets):
@@ -99,12 +100,18 @@ def _text(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
-def _read_array(file: File) -> pd.DataFrame:
+def holds_array(file: File) -> bool:
+    """Tell whether a file is NumPy's or MATLAB's."""
+    return file.is_matlab or file.content.startswith(_NUMPY)
+
+
+def read_array(file: File) -> Array:
+    """Return the one matrix of numbers that such a file has, or that its `variable` names."""
     from scipy.io import loadmat
 
-    stream = io.BytesIO(file.content)
     try:
-        arrays = {"array": np.load(stream)} if file.content.startswith(_NUMPY) else loadmat(stream)
+        with file.open() as stream:
+            arrays = loadmat(stream) if file.is_matlab else {"array": read_npy(stream)}
     except NotImplementedError:
         raise ValueError(f"{file.name} is of MATLAB's format 7.3. Save it with -v7.") from None
     except Exception as error:  # both raise many kinds on a damaged file
@@ -121,11 +128,13 @@ def _read_array(file: File) -> pd.DataFrame:
         raise ValueError(
             f"{file.name} must be one matrix of numbers; the file has {found}.{advice}"
         )
-    (matrix,) = chosen
+    matrix: Any = chosen[0]
     check_limit(file.name, matrix.shape[0] * matrix.shape[1], "cells")
-    codes, values = pd.factorize(
-        np.ravel(matrix.toarray() if sparse.issparse(matrix) else matrix), use_na_sentinel=False
-    )
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def _as_texts(matrix: Array) -> pd.DataFrame:
+    codes, values = pd.factorize(np.ravel(matrix), use_na_sentinel=False)
     texts = np.array([_text(float(value)) for value in values], dtype=object)
     return _trim(texts[codes].reshape(matrix.shape))
 
@@ -139,21 +148,25 @@ def _read_delimited(file: File) -> Sheet:
         separator, text = hint[1], "\n" + text[hint.end() :]
     elif _SPACED_QUOTES.match(text) or _is_spaced(text[:200_000], separator):
         separator = " "
-    # Strict, or an unclosed quote would swallow the rows after it without a word.
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    rows: list[list[str]] = []
-    try:
-        rows.extend(reader)
-    except csv.Error as error:
-        where = f"{file.name}, row {len(rows) + 1}"
-        raise ValueError(f"{where}: a quote is misplaced ({error}).") from None
+    rows = list(split_rows(io.StringIO(text, newline=""), separator, file))
     lengths = pd.Series(list(map(len, rows)), range(1, len(rows) + 1), dtype=int)
     width = max(lengths, default=0)
     check_limit(file.name, width * len(rows), "cells")
     grid = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object, ndmin=2)
     return Sheet(file, file.name, _trim(grid), separator, lengths)
+
+
+def split_rows(lines: Iterable[str], separator: str, file: File) -> Iterator[list[str]]:
+    """Cut the lines of a text file into cells."""
+    n_rows = 0
+    try:
+        # Strict, or an unclosed quote would swallow the rows after it without a word.
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            n_rows += 1
+            yield row
+    except csv.Error as error:
+        where = f"{file.name}, row {n_rows + 1}"
+        raise ValueError(f"{where}: a quote is misplaced ({error}).") from None
 
 
 def _is_spaced(sample: str, separator: str) -> bool:

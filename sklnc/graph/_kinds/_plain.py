@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._side_tables import SideTable
-from sklnc._utils import Array, Side, quote
+from sklnc._utils import Array, Side, batches, quote
 from sklnc.graph._hierarchy import Hierarchy, on_cycles
 from sklnc.graph._pairs import index_names
 from sklnc.graph.linalg import binary_matrix
@@ -169,20 +169,22 @@ class Square(NodeNumbers):
                 f"{self.name} must be square, with the same names on its rows and columns; "
                 f"only one of them has {quote(unmatched)}."
             )
-        numbers = table.apply(pd.to_numeric, errors="coerce").to_numpy(dtype=np.float64)
-        numbers = numbers[:, columns.get_indexer(rows)]
+        if (numbers := table.to_numpy()).dtype not in (np.float32, np.float64):
+            numbers = table.apply(pd.to_numeric, errors="coerce").to_numpy(dtype=np.float64)
+        low, high = numbers.min(axis=1), numbers.max(axis=1)
         for faulty, fault in (
-            (~np.isfinite(numbers), "NaN, blank or non-numeric values"),
-            ((numbers < 0) | (numbers > 1 + 1e-6), "values outside 0 to 1"),
+            (~np.isfinite(low + high), "NaN, blank or non-numeric values"),
+            ((low < 0) | (high > 1 + 1e-6), "values outside 0 to 1"),
         ):
             if faulty.any():
-                raise ValueError(f"{self.name} has {fault} for {quote(rows[faulty.any(axis=1)])}.")
-        if not numbers.diagonal().any() and 2 * (numbers > 0).sum() >= numbers.size > 1:
+                raise ValueError(f"{self.name} has {fault} for {quote(rows[faulty])}.")
+        numbers = numbers[:, columns.get_indexer(rows)]  # also the one copy
+        if not numbers.diagonal().any() and 2 * np.count_nonzero(numbers) >= numbers.size > 1:
             raise ValueError(
                 f"{self.name} is 0 from each name to itself, so it seems to hold distances. Give 1 "
                 "minus the distance or, if these are similarities, put 1 on the diagonal."
             )
-        return pd.DataFrame(numbers, rows, rows)
+        return pd.DataFrame(numbers, rows, rows, copy=False)
 
     def names(self, table: pd.DataFrame, side: Side) -> list[str]:
         return [*table.index, *table.columns] if self.keys_of(side) else []
@@ -194,12 +196,15 @@ class Square(NodeNumbers):
         return super().renamed(super().renamed(table, side, spellings).T, side, spellings).T
 
     def among(self, table: pd.DataFrame, side: Side, names: Collection[str]) -> Any:
-        return table.loc[(kept := table.index.isin(names)), kept]
+        return table if (kept := table.index.isin(names)).all() else table.loc[kept, kept]
 
     def align(self, table: pd.DataFrame, names: pd.Index) -> Array:
         """Return the matrix of these names. One that the table lacks is like itself alone."""
-        matrix = table.reindex(index=names, columns=names, fill_value=0)
-        matrix = matrix.to_numpy(dtype=np.float32, copy=True)
+        places, numbers = table.index.get_indexer(names), table.to_numpy()
+        matrix = np.empty((len(names),) * 2, dtype=np.float32)
+        for part in batches(len(names), 256):
+            matrix[part] = numbers[places[part]][:, places]
+        matrix[places < 0] = matrix[:, places < 0] = 0
         np.fill_diagonal(matrix, 1)
         return matrix
 

@@ -72,9 +72,12 @@ def _nearest(similarity: Columns, n_fitted: int) -> Any:
     blocks = []
     for at in similarity.blocks():
         block = np.ascontiguousarray(with_diagonal(similarity.build(at), at, 0).T)
-        # Neighbours that tie for the last place all go, so that their order does not matter.
-        bar = np.sort(block[:, :n_fitted])[:, [-_NEIGHBOURS - 1]]
-        cells = np.divmod(np.flatnonzero(block > bar).astype(np.int32), block.shape[1])
+        fitted = block[:, :n_fitted]
+        bar = np.sort(fitted)[:, [-_NEIGHBOURS]]
+        # Of those that tie for the last places, the first by name stay.
+        above, tied = fitted > bar, (fitted == bar) & (bar > 0)
+        tied &= tied.cumsum(axis=1, dtype=np.int32) <= _NEIGHBOURS - above.sum(axis=1)[:, None]
+        cells = np.divmod(np.flatnonzero(above | tied).astype(np.int32), n_fitted)
         blocks.append(sparse.csr_array((block[cells], cells), shape=block.shape))
     return sparse.vstack(blocks).T
 
