@@ -2,16 +2,19 @@
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import psutil
 
 from sklnc.datasets import Dataset, fetch_fu2018, fetch_lncrnadisease, fetch_mndr, read_dataset
 from sklnc.report import to_markdown
@@ -55,17 +58,29 @@ def seconds(job: Callable[[], Any], repeats: int = 1) -> float:
     return statistics.median(times)
 
 
-def run_measured(*arguments: Any) -> tuple[float, float]:
-    """Run Python with these arguments; return its seconds and its peak memory in GB (Linux)."""
-    # Through a small parent, because a child starts with its parent's peak.
-    launcher = (
-        "import resource, subprocess, sys, time; start = time.perf_counter();"
-        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", launcher, sys.executable, *map(str, arguments)]
-    elapsed, kibibytes = subprocess.check_output(command).split()
-    return float(elapsed), int(kibibytes) * 1024 / 1e9
+def run_measured(*arguments: Any, source: Path = ROOT, warm: bool = False) -> tuple[float, float]:
+    """Run Python with these arguments; return its seconds, and the peak GB of all its processes.
+
+    It imports sklnc from `source`, and starts with an empty cache unless it is `warm`. Needs Linux.
+    """
+    cache = OUT / "cache"
+    if not warm:
+        shutil.rmtree(cache, ignore_errors=True)
+    OUT.mkdir(exist_ok=True)
+    environment = os.environ | {"PYTHONPATH": str(source), "SKLNC_CACHE": str(cache)}
+    command, peak, start = [sys.executable, *map(str, arguments)], 0, time.perf_counter()
+    process = psutil.Popen(command, cwd=OUT, env=environment, stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.TimeoutExpired):
+            status = process.wait(0.25)
+            break
+        # Pages that processes share count once.
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_full_info().pss for member in family))
+    if status:
+        sys.exit(f"{command} failed.")
+    return time.perf_counter() - start, peak / 1e9
 
 
 def publish(name: str, content: pd.DataFrame | str) -> None:

@@ -1,14 +1,13 @@
-"""The backtest of `fetch_human`, the proof that it reads no symbol, and the cost of a run."""
-
-import tempfile
+"""The backtest of `fetch_human`, and the proof that it reads no symbol."""
 
 import numpy as np
 import pandas as pd
-from _common import publish, run_measured
+from _common import publish
 
 from sklnc.datasets import Dataset, fetch_human
 from sklnc.evaluation import Recipe, Referee
 from sklnc.evaluation._backtest import _trial_of_year
+from sklnc.evaluation._trial import Kind
 
 YEARS = [2014, 2016, 2018]
 
@@ -17,7 +16,7 @@ def lists_of(data: Dataset, year: int) -> pd.DataFrame:
     """Return what `backtest` sums up: one row for each list, of all genes or of unstudied ones."""
     trial = _trial_of_year(Recipe("graphboost", 0), Referee(data), year)
     kinds = {"all": False, "unstudied": True}
-    lists = {name: trial.check("disease", 20, None, kind).lists for name, kind in kinds.items()}
+    lists = {name: trial.check_all(Kind("disease", 20, kind)).lists for name, kind in kinds.items()}
     return pd.concat(lists, names=["genes"]).reset_index().query("hidden > 0").assign(year=year)
 
 
@@ -46,8 +45,3 @@ publish(
     f"With random symbols, the largest change in any figure of the {len(real)} lists of the "
     f"{YEARS[-1]} cut is {gap:.0g}.\n",
 )
-
-with tempfile.TemporaryDirectory() as out:
-    command = "-m", "sklnc", "rank", "--dataset", "human", "--disease", "liver cancer", "--out", out
-    seconds, gigabytes = run_measured(*command)
-publish("human-cost", f"The command takes {seconds:.0f} s and {gigabytes:.1f} GB at its peak.\n")

@@ -65,7 +65,9 @@ class DataSource(Source):
         # The second core puts MONDO into the cache, while this one imports and reads.
         needs_mondo = self._name in (None, "human") and "names_as_typed" not in self._given
         with beside(lambda: mondo().release, needs_mondo):
-            return self._read()
+            data = self._read()
+        data.unstudied  # noqa: B018  (every question needs it, so it is kept with the data)
+        return data
 
     def _read(self) -> Dataset:
         from sklnc import datasets

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -119,14 +119,12 @@ class Question:
 
         def screen() -> tuple[list[str], str]:
             referee = Referee(self.data, self.options["trust_tables"])
-            referee.view()
-            return referee.suspects * (not referee.trust_tables), referee.note
+            return referee.withheld(self.data.side_info), referee.note
 
         return kept(self._key("screen"), screen)
 
     def _usable(self) -> Dataset:
-        withheld = dict.fromkeys(self._screened[0])
-        return replace(self.data, side_info=self.data.side_info.replace(**withheld))
+        return self.data.without(self._screened[0])
 
     def _key(self, step: str) -> Any:
         # The code of a user's own model may change, or read anything.

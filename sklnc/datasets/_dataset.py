@@ -229,6 +229,12 @@ class Dataset:
         evidence = None if self.evidence is None else evidence_for(self.evidence, links)
         return replace(self, associations=links, side_info=side_info, evidence=evidence)
 
+    def without(self, tables: Sequence[str]) -> "Dataset":
+        """Return the data without some of its side tables."""
+        if not tables:
+            return self
+        return replace(self, side_info=self.side_info.replace(**dict.fromkeys(tables)))
+
     def until(self, year: int) -> "Dataset":
         """Return the data as it stood at the end of `year`: the reports dated up to then.
 

@@ -11,7 +11,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 
 from sklnc._base import parts_of
 from sklnc._utils import SIDES, Array
-from sklnc.graph import Graph, Mask, Pairs
+from sklnc.graph import Graph, HashMask, Mask, Pairs
 from sklnc.transformers.base import CrossFitTransformer
 
 # A classifier of a few dozen scores needs no more; the graph still holds every link.
@@ -43,14 +43,14 @@ def plan_rounds(
     cols: Array,
     y: Array,
     is_extra: Array,
-    masks: Sequence[Mask],
+    masks: Sequence[HashMask],
     history: Rounds,
     random: np.random.RandomState,
 ) -> Rounds:
     """Choose the rows for each mask. Any `history` speaks for linked nodes in their place."""
-    pool = _at_most(np.arange(len(y)), 5 * MAX_ROWS_PER_MASK, random)
+    pool = _at_most(np.arange(len(y)), 6 * MAX_ROWS_PER_MASK, random)
     among = graph, rows[pool], cols[pool], is_extra[pool], bool(history)
-    rounds = [(pool[_fair_rows(mask, *among)], mask) for mask in masks]
+    rounds: Rounds = [(pool[_fair_rows(mask, *among)], mask) for mask in masks]
     usable = y == 0
     usable[y == 1] = graph.links[rows[y == 1], cols[y == 1]] > 0  # a screen may have been cut down
     rounds = [(kept[usable[kept]], mask) for kept, mask in rounds + history]
@@ -78,7 +78,7 @@ def _at_most(rows: Array, size: int, random: np.random.RandomState) -> Array:
 
 
 def _fair_rows(
-    mask: Mask, graph: Graph, rows: Array, cols: Array, is_extra: Array, only_new: bool
+    mask: HashMask, graph: Graph, rows: Array, cols: Array, is_extra: Array, only_new: bool
 ) -> Array:
     """Index the pairs each of whose nodes the mask leaves with a link, or hides whole.
 
@@ -92,6 +92,8 @@ def _fair_rows(
         linked = np.array([masked.degrees(side)[at] > 0 for side, at in ends])
         fair = (new | linked).all(axis=0) & (linked[0] | ~is_extra[part])
         kept.append(part[fair & (new.any(axis=0) | (not only_new))])
+        if mask.holdout == "pair" and len(kept[-1]) >= MAX_ROWS_PER_MASK:
+            return kept[-1]  # one fold of pairs is like another, and each costs a graph's scores
     return np.concatenate(kept)
 
 

@@ -51,7 +51,7 @@ class Referee:
     def __init__(self, data: Dataset, trust_tables: bool = False) -> None:
         self.data, self.trust_tables = data, trust_tables
         self.suspects: list[str] = []
-        self._screened: dict[SideInfo, SideInfo] = {}
+        self._screened: dict[SideInfo, list[str]] = {}
 
     @property
     def note(self) -> str:
@@ -62,7 +62,7 @@ class Referee:
 
     def view(self, links: Array | None = None, year: int | None = None) -> Dataset:
         """Return the data with only the marked rows of its `associations`, or as of `year`."""
-        data = replace(self.data, side_info=self._screen(self.data.side_info))
+        data = self.data.without(self.withheld(self.data.side_info))
         if year is not None:
             data = data.until(year)
             return replace(data, side_info=without_later_names(data.side_info, year))
@@ -95,20 +95,20 @@ class Referee:
         nodes = {
             s: side_info.names(s).difference(self.data.nodes(s)).union(view.nodes(s)) for s in SIDES
         }
-        return self._screen(side_info).among(nodes)
+        return side_info.replace(**dict.fromkeys(self.withheld(side_info))).among(nodes)
 
     def _holds_links(self, name: str, table: pd.DataFrame) -> bool:
         if not set(SIDES) <= set(table.columns) or table.empty:
             return False
         return name == "evidence" or is_among(table, self.data.associations).mean() > 0.5
 
-    def _screen(self, side_info: SideInfo) -> SideInfo:
+    def withheld(self, side_info: SideInfo) -> list[str]:
+        """Name the tables of some side information that no model may see."""
         if side_info not in self._screened:
             found = tables_from_links(side_info, self.data.graph)
             if new := [table for table in found if table not in self.suspects]:
                 self.suspects += new
                 advice = " --trust-tables keeps it." * (not self.trust_tables)
                 warnings.warn(f"A table is {self.note}.{advice}", LeakWarning, stacklevel=2)
-            withheld = dict.fromkeys([] if self.trust_tables else found)
-            self._screened[side_info] = side_info.replace(**withheld)
+            self._screened[side_info] = [] if self.trust_tables else found
         return self._screened[side_info]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -115,17 +116,20 @@ def describe_lists(
         check = next(
             (check for check in checks if (check.side, check.unstudied) == (side, unstudied)), None
         )
+        past = _Precedents(check) if check else None
         biology = _fold_change_notes(data, names) if side == "disease" else {}
-        linked = data.associations[side].value_counts().index
+        linked = data.associations[side].value_counts().index.to_numpy()
         under = data.covers(side, linked.tolist(), names).T.tocsr().sorted_indices()
         for i, n_known in enumerate(data.count_links(side, names).tolist()):
             name, typed = names[i], [query for query in read if read[query] == names[i]]
-            others = linked[under[[i]].indices].drop(name, errors="ignore")
+            others = [
+                n for n in linked[under.indices[slice(*under.indptr[i : i + 2])]] if n != name
+            ]
             trust, confirmation = "Every candidate is known already, so there is no list.", ""
             if among:
                 trust = f"None of your genes is {'an unstudied' if unstudied else 'a'} candidate."
             if name in listed:
-                trust = _trust(side, name, n_known, check, has_genome(data)) + biology.get(name, "")
+                trust = _trust(side, name, n_known, past, has_genome(data)) + biology.get(name, "")
                 confirmation = (
                     "" if confirmed is None else _confirmed(confirmed.loc[side, name], unstudied)
                 )
@@ -183,13 +187,32 @@ def _among(among: GeneList, listed: pd.DataFrame, check: ListCheck | None, unstu
     return " ".join(sentences)
 
 
-def _reading(typed: list[str], name: str, identifier: str | None, others: pd.Index) -> str:
+def _reading(typed: list[str], name: str, identifier: str | None, others: list[str]) -> str:
     read_as = name + (f" ({identifier})" if identifier else "")
     text = f"{quote(typed)} {'are' if typed[1:] else 'is'} read as {read_as}." if typed else ""
-    return (text + f" Links under {quote(others, 3)} count as known." * bool(len(others))).strip()
+    return (text + f" Links under {quote(others, 3)} count as known." * bool(others)).strip()
 
 
-def _trust(side: Side, name: str, n_known: int, check: ListCheck | None, genome: bool) -> str:
+class _Precedents:
+    """How the lists of a check did, worked out once for each number of known links."""
+
+    def __init__(self, check: ListCheck) -> None:
+        self.check, self.lists = check, check.lists.to_dict("index")
+        self.like = cache(self._like)
+
+    def _like(self, n_known: int) -> tuple[set[str], str]:
+        lists, baseline = self.check.lists, self.check.baseline
+        alike = lists[lists["known"].between(n_known / _ALIKE, n_known * _ALIKE)]
+        means = alike.mean()
+        sizes = dict.fromkeys(f"{n:,}" for n in (alike["known"].min(), alike["known"].max()))
+        return set(alike.index), (
+            f"Lists like it ({len(alike):,}, with {' to '.join(sizes)} known) held "
+            f"{means['model_hits']:.1f} on average, and {baseline}'s "
+            f"{means['popularity_hits']:.1f}.{_verdict(alike, self.check)}"
+        )
+
+
+def _trust(side: Side, name: str, n_known: int, past: _Precedents | None, genome: bool) -> str:
     if not n_known and genome:
         return (
             "It has no known link, so the list rests on the genome's tables and on what is studied "
@@ -202,29 +225,23 @@ def _trust(side: Side, name: str, n_known: int, check: ListCheck | None, genome:
             "cannot be checked."
         )
     text = f"It has known links to {count(n_known, _OFFERS[side])}."
-    if check is None:
+    if past is None:
         return f"{text} No list of this kind was checked against hidden links."
-    alike = check.lists[check.lists["known"].between(n_known / _ALIKE, n_known * _ALIKE)]
-    if name in check.lists.index:
-        own = check.lists.loc[name]
+    check, (alike, their_record) = past.check, past.like(n_known)
+    if own := past.lists.get(name):
         outcome = (
             f"its top {own['length']:.0f} held {own['model_hits']:.0f} of its "
             f"{count(own['hidden'], _sought(check))}, "
             f"and {check.baseline}'s {own['popularity_hits']:.0f}"
         )
         text += f" {_protocol(check)}, {outcome if own['hidden'] else 'it had no link to find'}."
-        if alike.index.isin([name]).all():
+        if alike <= {name}:
             return text + _verdict(check.lists.loc[[name]], check)
-    elif alike.empty:
+    elif not alike:
         return f"{text} No list with about as many could be checked."
     else:
         text += f" Its own list could not be checked. {_protocol(check)}:"
-    means, sizes = alike.mean(), dict.fromkeys(f"{n:,}" for n in alike["known"].agg(["min", "max"]))
-    return (
-        f"{text} Lists like it ({len(alike):,}, with {' to '.join(sizes)} known) held "
-        f"{means['model_hits']:.1f} on average, and {check.baseline}'s "
-        f"{means['popularity_hits']:.1f}.{_verdict(alike, check)}"
-    )
+    return f"{text} {their_record}"
 
 
 def _fold_change_notes(data: Dataset, diseases: list[str]) -> dict[str, str]:
