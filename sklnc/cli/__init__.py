@@ -62,7 +62,9 @@ def main(args: Sequence[str] | None = None) -> int:
         message, status = "Stopped.", 130
     except click.ClickException as error:
         message, status = f"Error: {error.format_message()}", error.exit_code
-    except (ValueError, OSError, MemoryError) as error:
+    except MemoryError as error:
+        message, status = f"Error: The memory has run out. {error}", 1
+    except (ValueError, OSError) as error:
         message, status = f"Error: {error}", 1
     print(*message.split(), file=sys.stderr)
     return status

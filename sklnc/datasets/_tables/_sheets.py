@@ -148,6 +148,8 @@ def _read_delimited(file: File) -> Sheet:
         separator, text = hint[1], "\n" + text[hint.end() :]
     elif _SPACED_QUOTES.match(text) or _is_spaced(text[:200_000], separator):
         separator = " "
+    if separator != " ":  # a first count, before the cells take gigabytes
+        check_limit(file.name, text.count(separator), "cells")
     rows = list(split_rows(io.StringIO(text, newline=""), separator, file))
     lengths = pd.Series(list(map(len, rows)), range(1, len(rows) + 1), dtype=int)
     width = max(lengths, default=0)
