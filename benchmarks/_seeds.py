@@ -8,17 +8,9 @@ from typing import Any
 import pandas as pd
 from _common import RUN
 
-from sklnc import model_selection
 from sklnc.datasets import Dataset
 from sklnc.evaluation import evaluate
-
-SPLITTERS = {
-    "pair": model_selection.PairKFold,
-    "link": model_selection.LinkKFold,
-    "lncrna": model_selection.LncRNAKFold,
-    "disease": model_selection.DiseaseKFold,
-    "both": model_selection.IndependentNodeKFold,
-}
+from sklnc.evaluation._folds import SPLITTERS
 
 
 @dataclass

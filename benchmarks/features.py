@@ -1,4 +1,4 @@
-"""The genome, gene lists, explanations and the authors' tools, on small and ten times larger data."""
+"""The genome, gene lists, explanations and the authors' tools, on data of two sizes."""
 
 import shutil
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The studies of LDA-VGHB's paper, leak-free, and why it only ties popularity on the Fu set.
+"""The studies of LDA-VGHB's paper, leak-free, and why it is little above popularity on the Fu set.
 
 XGBoost and CatBoost join if the extra `boosters` is installed.
 """

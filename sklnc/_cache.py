@@ -22,7 +22,7 @@ import platformdirs
 T = TypeVar("T")
 Caught = list[tuple[str, type[Warning], str, int]]
 
-_MAX_BYTES = 1_000_000_000
+_MAX_BYTES, _MAX_HASHED = 1_000_000_000, 4_000_000_000
 _SUFFIX = ".kept"
 
 
@@ -64,10 +64,10 @@ def save(key: Any, value: Any) -> None:
 
 
 def file_digests(paths: Iterable[Path]) -> list[str] | None:
-    """Hash the content of some files; None if one is a pipe, which can be read only once."""
+    """Hash the content of some files; None if one is huge, or a pipe that is read only once."""
     digests = []
     for path in paths:
-        if not path.is_file():
+        if not path.is_file() or path.stat().st_size > _MAX_HASHED:
             return None
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest())

@@ -42,7 +42,7 @@ def main(args: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")
     # The libraries and the vocabulary are a million lasting objects. To go over them as often as
-    # Python does by default, and again at the exit, takes a fifth of a short run.
+    # Python does by default, and again at the exit, takes about a second.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     try:

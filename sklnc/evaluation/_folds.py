@@ -28,7 +28,7 @@ SPLITS = {
     "hierarchy": "held-out links that the hierarchy does not imply",
     "matched": "held-out pairs of equally popular nodes",
 }
-_SPLITTERS = {
+SPLITTERS = {
     "pair": model_selection.PairKFold,
     "link": model_selection.LinkKFold,
     "lncrna": model_selection.LncRNAKFold,
@@ -130,7 +130,7 @@ class _Split:
 
     def _parts(self, X: pd.DataFrame, y: Array, pairs: Pairs, rows: Array | None) -> Splits:
         """Yield each fold's training and test rows, as positions or as marks."""
-        if rows is None and type(self.splitter) in _SPLITTERS.values():
+        if rows is None and type(self.splitter) in SPLITTERS.values():
             return self.splitter.mark(pairs, y == 1)
         rows = np.arange(len(y)) if rows is None else rows
         parts = self.splitter.split(X.iloc[rows], y[rows])
@@ -271,7 +271,7 @@ def make_folds(
         if isinstance(splitter, str):
             check_choice("cv", splitter, SPLITS)
             extra = {"side_info": data.side_info} if splitter == "hierarchy" else {}
-            splitter = _SPLITTERS[splitter](
+            splitter = SPLITTERS[splitter](
                 n_splits, n_repeats=n_repeats, random_state=random_state, **extra
             )
         against = _MATCHED if matched else candidates

@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import digamma
 from sklearn.base import clone
-from sklearn.utils import gen_batches
 from sklearn.utils.parallel import Parallel, delayed
 
 from sklnc._base import one_thread
 from sklnc._docs import fill_doc
-from sklnc._utils import Array, check_count, count, quote
+from sklnc._utils import Array, batches, check_count, count, quote
 from sklnc.datasets import Dataset
+from sklnc.datasets._limits import check_limit
 from sklnc.estimators.base import GraphEstimator
 from sklnc.evaluation._models import name_models, with_baselines
 from sklnc.evaluation._referee import Referee
@@ -138,6 +138,7 @@ def leave_one_link_out(
     >>> result.summary().columns[:6].tolist()
     ['among', 'model', 'auc', 'mrr', 'hits_at_10', 'ndcg_at_10']
     """
+    check_limit("The data", data.n_pairs, "pairs", "Evaluate on fewer lncRNAs or diseases.")
     referee = Referee(data, trust_tables)
     named, whole = with_baselines(name_models(models, random_state), data), referee.view()
     built = {name: referee.model_for(model, whole) for name, model in named.items()}
@@ -163,8 +164,8 @@ def leave_one_link_out(
             return partial(_on_one_graph, model, pairs, linked)
         return partial(_from_scratch, referee, named[name], pairs, linked)
 
-    batches = [groups[batch] for batch in gen_batches(len(groups), _FITS_PER_JOB)]
-    jobs = [(name, refits(name), batch) for name in named for batch in batches]
+    parts = [groups[part] for part in batches(len(groups), _FITS_PER_JOB)]
+    jobs = [(name, refits(name), part) for name in named for part in parts]
     tables = []
     for table in Parallel(n_jobs, return_as="generator")(
         delayed(_rank_links)(*job, pairs, candidates) for job in jobs
@@ -248,11 +249,10 @@ def _rank_links(
                     pairs.rows[hidden], pairs.cols[hidden], scores[hidden], strict=True
                 ):
                     link = name, pairs.lncrnas[i], pairs.diseases[j]
-                    for among, others in zip(
-                        _AMONG, (everywhere, matrix[:, j], matrix[i]), strict=True
-                    ):
-                        marks = others > score, others == score, ~np.isnan(others)
-                        rows.append((*link, among, *map(np.count_nonzero, marks)))
+                    lists = (own[~np.isnan(own)] for own in (matrix[:, j], matrix[i]))
+                    for among, others in zip(_AMONG, (everywhere, *lists), strict=True):
+                        marks = others > score, others == score
+                        rows.append((*link, among, *map(np.count_nonzero, marks), len(others)))
     except Exception as error:  # the user's model can raise anything
         raise ValueError(f"{name} failed: {error}") from error
     columns = "model lncrna disease among above tied candidates"

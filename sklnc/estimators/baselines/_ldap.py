@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 from sklearn.svm import SVC
-from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils import check_random_state
 
 from sklnc._docs import fill_doc
-from sklnc._utils import SIDES, Array, Seed, check_count, check_number
+from sklnc._utils import SIDES, Array, Seed, batches, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import (
     fill_unlinked,
@@ -134,7 +134,7 @@ def _fill_pair_kernel(
 ) -> None:
     """Write the product kernel a few rows at a time, which stay in the cache, into one buffer."""
     left, right = lncrnas.take(rows, axis=1), diseases.take(cols, axis=1)
-    for block in gen_batches(len(rows), 32):
+    for block in batches(len(rows), 32):
         out[block] = left[rows[block]] * right[cols[block]]
 
 
