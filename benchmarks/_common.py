@@ -58,10 +58,13 @@ def seconds(job: Callable[[], Any], repeats: int = 1) -> float:
     return statistics.median(times)
 
 
-def run_measured(*arguments: Any, source: Path = ROOT, warm: bool = False) -> tuple[float, float]:
+def run_measured(
+    *arguments: Any, source: Path = ROOT, warm: bool = False, watch: bool = True
+) -> tuple[float, float]:
     """Run Python with these arguments; return its seconds, and the peak GB of all its processes.
 
     It imports sklnc from `source`, and starts with an empty cache unless it is `warm`. Needs Linux.
+    To `watch` the memory takes time from a job that uses both cores.
     """
     cache = OUT / "cache"
     if not warm:
@@ -72,7 +75,7 @@ def run_measured(*arguments: Any, source: Path = ROOT, warm: bool = False) -> tu
     process = psutil.Popen(command, cwd=OUT, env=environment, stdout=subprocess.DEVNULL)
     while True:
         with suppress(psutil.TimeoutExpired):
-            status = process.wait(0.25)
+            status = process.wait(0.25 if watch else None)
             break
         # Pages that processes share count once.
         with suppress(psutil.Error):

@@ -48,17 +48,19 @@ def questions() -> pd.DataFrame:
     for name, data, repeats in (("two databases", two, 5), ("human", ["--dataset", "human"], 1)):
         for _ in range(repeats):
             before = (
-                sklnc("rank", *two, *first, source=SOURCES["0.1.0"])[0] if data is two else None
+                sklnc("rank", *two, *first, source=SOURCES["0.1.0"], watch=False)[0]
+                if data is two
+                else None
             )
             runs = {
-                "rank, first": sklnc("rank", *data, *first),
-                "rank, second": sklnc("rank", *data, *second, warm=True),
-                "explain, second": sklnc("explain", *data, *pair, warm=True),
+                "rank, first": sklnc("rank", *data, *first, watch=False),
+                "rank, second": sklnc("rank", *data, *second, warm=True, watch=False),
+                "explain, second": sklnc("explain", *data, *pair, warm=True, watch=False),
             }
             slowest = runs["rank, first"][0]
-            rows += [(name, q, before, s, slowest / s, peak) for q, (s, peak) in runs.items()]
+            rows += [(name, q, before, s, slowest / s) for q, (s, _) in runs.items()]
     table = pd.DataFrame(
-        rows, columns=["data", "question", "0.1.0 s", "now s", "against the first", "now GB"]
+        rows, columns=["data", "question", "0.1.0 s", "now s", "against the first"]
     )
     table.insert(4, "against 0.1.0", table["0.1.0 s"] / table["now s"])
     return table.groupby(["data", "question"], sort=False).median().reset_index()
@@ -70,9 +72,9 @@ def scale() -> pd.DataFrame:
         links, _ = synthetic(n_lncrnas, 2_000, 10 * n_lncrnas)
         for lists, query in {"all": (), "one": ONE_DISEASE}.items():
             command = "rank", "--associations", links, "--top", 50, *query
-            (before, _), (now, peak) = (sklnc(*command, source=s) for s in SOURCES.values())
-            rows.append((f"{n_lncrnas:,} x 2,000", lists, before, now, before / now, peak))
-    columns = ["lncRNAs x diseases", "lists", "0.1.0 s", "now s", "speed-up", "now GB"]
+            before, now = (sklnc(*command, source=s, watch=False)[0] for s in SOURCES.values())
+            rows.append((f"{n_lncrnas:,} x 2,000", lists, before, now, before / now))
+    columns = ["lncRNAs x diseases", "lists", "0.1.0 s", "now s", "speed-up"]
     return pd.DataFrame(rows, columns=columns)
 
 

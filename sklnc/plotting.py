@@ -16,7 +16,7 @@ from sklnc.datasets import Dataset
 from sklnc.evaluation import Evaluation, ListCheck
 from sklnc.evaluation._results import RECALL_LENGTHS
 from sklnc.metrics import tied_blocks
-from sklnc.ranking import find_reasons
+from sklnc.ranking._reasons import MAX_DRAWN, find_bridges, find_reasons
 
 __all__ = [
     "plot_candidate_network",
@@ -31,7 +31,6 @@ __all__ = [
 _COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
 _BASELINES = {"degree": "#555555", "hierarchy": "#AAAAAA"}
 _GRID = np.linspace(0, 1, 201)
-MAX_DRAWN, _MAX_BRIDGES = 20, 6
 _SMALL = 9
 
 
@@ -196,12 +195,8 @@ def plot_candidate_network(
     if side is None or candidates["ranked_for"].nunique() > 1 or candidates[side].nunique() > 1:
         raise ValueError("Give the candidates of exactly one disease or lncRNA.")
     ax, drawn = _axes(ax), candidates.head(MAX_DRAWN)
-    heights = pd.Series((np.arange(len(drawn)) + 0.5) / len(drawn), drawn.index)
-    reasons = find_reasons(drawn, data)
-    reasons = reasons[reasons["kind"] == f"similar_{side}s"]
-    common = reasons["name"].value_counts().head(_MAX_BRIDGES).index
-    ends = {name: heights[reasons.index[reasons["name"] == name]] for name in common}
-    bridges = sorted(ends, key=lambda name: ends[name].mean())
+    heights = (np.arange(len(drawn)) + 0.5) / len(drawn)
+    bridges = find_bridges(find_reasons(drawn, data), side, drawn.index)
 
     def node(x: float, y: float, name: str, colour: str, **style: Any) -> None:
         box = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": "none"}
@@ -213,7 +208,7 @@ def plot_candidate_network(
     for number, (name, colour) in enumerate(zip(bridges, _COLOURS, strict=False)):
         y = 0.12 + 0.88 * (number + 0.5) / len(bridges)
         ax.plot([0.01, 0.01, 0.1], [0.03, y, y], color=_COLOURS[4], label="similar")
-        for end in ends[name]:
+        for end in heights[bridges[name]]:
             ax.plot([0.1, knee, right], [y, y, end], color=colour, linewidth=0.8)
         node(0.06, y, name, "#FBE9C6")
     ax.plot([], [], color="#555555", linewidth=0.8, label="known link")

@@ -21,4 +21,4 @@ def test_a_model_without_a_network_loads_no_torch():
         "from sklnc import datasets, estimators, evaluation, report\n"
         "estimators.GraphBoostClassifier().fit(*datasets.make_dataset(20, 10).pairs())"
     )
-    assert not loaded & {"torch", "skorch", "snapml"}
+    assert not loaded & {"torch", "skorch", "snapml", "matplotlib", "imblearn"}

@@ -64,7 +64,7 @@ def rank(**options: Any) -> None:
             )
     with run.step("Reading"):
         question = Question.read(options, options["disease"])
-        from sklnc import datasets, evaluation, ranking
+        from sklnc import datasets, evaluation, ranking, report
         from sklnc._utils import SIDES
 
         data, genes = question.data, question.genes
@@ -98,8 +98,6 @@ def rank(**options: Any) -> None:
                 tables = {k: ranking.confirm_candidates(t, data, others) for k, t in tables.items()}
             every_row = ranking.rank_among(model, genes) if genes else None
         with run.step("Checking on hidden links"):
-            from sklnc import report  # while the check goes on
-
             checks = wait_for_checks()
             describe = partial(report.describe_lists, checks=checks, reports=others, among=genes)
             notes = [
@@ -158,17 +156,18 @@ def _files(
 
     data, words["unstudied"] = question.data, unstudied
     lists = {"candidates.csv": candidates, "unstudied.csv": unstudied, "among.csv": every_row}
-    workbook = partial(report.rank_workbook, candidates, data, among=every_row, **words)
-    with beside(workbook) as wait_for_workbook, run.step("Writing the report"):
+
+    def tables() -> dict[str, str | bytes]:
+        return {
+            **{name: labelled_csv(t, data) for name, t in lists.items() if t is not None},
+            "candidates.xlsx": report.rank_workbook(candidates, data, among=every_row, **words),
+        }
+
+    with beside(tables) as wait_for_tables, run.step("Writing the report"):
         page = report.rank_page(
             candidates, data, model=question.options["model"], among=question.genes, **words
         )
-        return {
-            **{name: labelled_csv(t, data) for name, t in lists.items() if t is not None},
-            "candidates.xlsx": wait_for_workbook(),
-            "report.html": page,
-            "methods.txt": words["methods"],
-        }
+        return wait_for_tables() | {"report.html": page, "methods.txt": words["methods"]}
 
 
 def _show_lists(

@@ -180,9 +180,7 @@ class Dataset:
         # The last bit of a key carries the label through the shuffle.
         keys = np.empty(len(links) + size, dtype=np.uint32)
         keys[: len(links)], unknown = 2 * links + 1, keys[len(links) :]
-        drawn = None
-        if size < n_unknown:
-            drawn = np.sort(random.choice(n_unknown, size, replace=False, shuffle=False))
+        drawn = _draw(size, n_unknown, random) if size < n_unknown else None
         before = links - np.arange(len(links))
         for part in batches(size):
             nth = np.arange(part.start, part.stop) if drawn is None else drawn[part]
@@ -378,3 +376,15 @@ class Dataset:
             f"Dataset({self.name}: {len(self.lncrnas):,} lncRNAs, {len(self.diseases):,} diseases, "
             f"{len(self.associations):,} links)"
         )
+
+
+def _draw(size: int, n: int, random: np.random.Generator) -> Array:
+    """Draw distinct numbers below `n`, in order, without listing them all if few are wanted."""
+    if size > n // 10:
+        return np.sort(random.choice(n, size, replace=False, shuffle=False))
+    drawn = np.empty(0, dtype=np.uint32)
+    while len(drawn) < size:
+        more = np.sort(random.integers(n, size=size - len(drawn), dtype=np.uint32))
+        drawn = np.sort(np.r_[drawn, more], kind="stable")  # which merges two runs
+        drawn = drawn[np.r_[True, drawn[1:] != drawn[:-1]]]
+    return drawn.astype(np.int64)

@@ -105,7 +105,7 @@ def rank_candidates(
     chosen = None if among is None else graph.lncrnas.names.get_indexer(data.find("lncrna", among))
     lists, total = [], sum(map(len, queries.values()))
     for side, names in queries.items():
-        degrees = graph.degrees(other_side(side))
+        degrees = graph.degrees(other_side(side)).astype(int)
         is_large = side == "disease" and len(names) * len(data.lncrnas) > _EXHAUSTIVE_PAIRS
         is_quick = is_large and not exhaustive and among is None and has_first_pass(model)
         for pairs, scores in _lists(model, graph, data, side, names, unstudied, top * is_quick):
@@ -115,7 +115,8 @@ def rank_candidates(
             best = offered[_best(scores[offered], top)]
             popularity = degrees[pairs.rows if side == "disease" else pairs.cols]
             places = np.arange(1, len(best) + 1)
-            by_popularity = _places(popularity[best], popularity[offered])
+            at_most = np.bincount(popularity[offered]).cumsum()
+            by_popularity = 1 + len(offered) - at_most[popularity[best]]
             overall = places if chosen is None else _places(scores[best], scores)
             ends, kinds = (pairs.rows[best], pairs.cols[best]), np.full(len(best), side)
             lists.append((*ends, places, scores[best], by_popularity, overall, kinds))

@@ -15,12 +15,15 @@ from sklnc.transformers._sequence import centred_kmer_profiles
 #: The kinds of reason, which are also columns of `rank_candidates`.
 REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")
 
-_PER_KIND = 3
+#: The candidates of a list that a figure has.
+MAX_DRAWN = 20
+
+_PER_KIND, _MAX_BRIDGES = 3, 6
 _MAX_PAPERS = 3
 _MIN_SIMILARITY = 0.1
 # Under these, diseases share only the top of an ontology, or a few famous genes.
 _MIN_KINSHIP, _MIN_BY_LINKS, _MIN_SHARED = 0.25, 0.15, 3
-_CANDIDATES_PER_CHUNK = 5_000
+_CANDIDATES_PER_CHUNK = 20_000
 
 Found = tuple[Array, Array, Array]  # the candidate, the other node, and the reason's strength
 
@@ -92,6 +95,17 @@ def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
         texts[kind].setdefault(candidate, []).append(f"{name} ({papers})" if papers else name)
     columns = {k: ["; ".join(texts[k].get(i, ())) for i in candidates.index] for k in kinds}
     return pd.DataFrame(columns, index=candidates.index, dtype=str)
+
+
+def find_bridges(reasons: pd.DataFrame, side: str, candidates: pd.Index) -> dict[str, Array]:
+    """Find the few nodes like a list's query that connect most `candidates` to it.
+
+    Each has the positions of its candidates, and those with the higher ones come first.
+    """
+    own = reasons[(reasons["kind"] == f"similar_{side}s") & reasons.index.isin(candidates)]["name"]
+    common = own.value_counts().head(_MAX_BRIDGES).index
+    ends = {name: candidates.get_indexer(own.index[own == name]) for name in common}
+    return dict(sorted(ends.items(), key=lambda bridge: bridge[1].mean()))
 
 
 def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:

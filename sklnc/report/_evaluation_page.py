@@ -1,25 +1,17 @@
 """The page of an evaluation or an audit."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sklnc import plotting
 from sklnc._utils import count
 from sklnc.evaluation import SPLITS, Evaluation, best_models
-from sklnc.report._html import image, render
+from sklnc.report._html import render
 from sklnc.report._tables import format_table
 
 # So many figures fit beside a model's name on A4. Any more go into a further table.
 _MAX_FIGURES = 7
-_FIGURES = {
-    "ROC curves": plotting.plot_roc,
-    "Precision against recall": plotting.plot_precision_recall,
-    "Recall in each disease's top k": plotting.plot_recall_at_k,
-    "AUC in each fold": plotting.plot_fold_spread,
-}
 _NOT_SHOWN = (
     "cv candidates prevalence diseases_scored folds_scored folds_unscored note audited leaky"
 )
@@ -146,6 +138,8 @@ def describe_pairs(evaluation: Evaluation, cv: str) -> str:
 
 
 def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, Any]:
+    from sklnc.report._figures import draw_split  # which loads matplotlib
+
     labels, protocol = (
         table["model"].map(evaluation.label),
         table.loc[table["folds_scored"].idxmax()],
@@ -162,7 +156,6 @@ def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, An
     ]
     unscored = table["folds_unscored"].map(lambda n: f"{count(n, 'fold(s)')} not scored" * bool(n))
     notes = zip(labels, unscored, table["note"], strict=True)
-    height = 2.7 + 0.2 * len(table)  # a legend has a line for each model
     return {
         "name": cv,
         "question": SPLITS.get(cv, ""),
@@ -170,9 +163,5 @@ def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, An
         "pairs": describe_pairs(evaluation, cv),
         "tables": tables,
         "notes": {label: "; ".join(filter(None, own)) for label, *own in notes if any(own)},
-        "figures": {
-            title: image(partial(plot, evaluation, cv), height)
-            for title, plot in _FIGURES.items()
-            if protocol["folds_scored"]
-        },
+        "figures": draw_split(evaluation, cv) if protocol["folds_scored"] else {},
     }

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -9,12 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from sklnc import plotting
-from sklnc._utils import SIDES, other_side
+from sklnc._utils import SIDES, Side, other_side
 from sklnc.datasets import Dataset, GeneList
 from sklnc.evaluation import ListCheck
 from sklnc.ranking import cite, find_reasons, known_links, query_of, summarise_links
-from sklnc.report._html import TEMPLATES, image, render
+from sklnc.ranking._reasons import MAX_DRAWN, find_bridges
+from sklnc.report._html import TEMPLATES, drawing, render
 from sklnc.report._links import disease_links, gene_links
 from sklnc.report._pictures import Pictures
 from sklnc.report._tables import heads_of_lists
@@ -80,9 +81,7 @@ def rank_page(
         queries=[lists.of_query(own) for own in by_query.values()],
         longest=shown["rank"].max() if len(shown) < sum(map(len, tables.values())) else None,
         index={"labels": lists.pictures.labels, "aliases": lists.aliases()},
-        checks=[
-            (describe_check(c), c, image(partial(plotting.plot_list_check, c), 1.4)) for c in checks
-        ],
+        checks=[(describe_check(c), c, _bars(c)) for c in checks],
         caveats=general_caveats(data),
         methods=methods,
     )
@@ -100,7 +99,8 @@ class _Lists:
         self.pictures = Pictures(data, shown["disease"].unique().tolist())
         for row in self.rows:
             row |= {"reasons": {}, "pictures": self.pictures.of(row["lncrna"], row["disease"])}
-        for index, kind, name, _, pmids in find_reasons(shown, data).itertuples():
+        self.reasons = find_reasons(shown, data)
+        for index, kind, name, _, pmids in self.reasons.itertuples():
             papers = ", ".join(map(cite, pmids))
             self.rows[index]["reasons"].setdefault(kind, []).append((name, papers))
         names = {side: [*shown[side], *data.associations[side].unique()] for side in SIDES}
@@ -126,7 +126,9 @@ class _Lists:
         lists: list[dict[str, Any]] = []
         for beside, note in enumerate(notes):
             places = self.groups.get((side, name, bool(beside)), [])
-            network = None if self.is_packed or note.unstudied else self._network(places)
+            network = (
+                None if self.is_packed or note.unstudied else self._network(side, name, places)
+            )
             lists.append({"note": note, "rows": [self.rows[i] for i in places], "network": network})
         offers = other_side(side)
         body = TEMPLATES.get_template("lists.html").render(
@@ -155,13 +157,21 @@ class _Lists:
                     found[name].add(alias)
         return {name: sorted(aliases) for name, aliases in found.items()}
 
-    def _network(self, places: Sequence[int]) -> str | None:
-        rows = self.shown.iloc[places[: plotting.MAX_DRAWN]]
-        if not any(
-            f"similar_{self.rows[i]['ranked_for']}s" in self.rows[i]["reasons"] for i in rows.index
-        ):
+    def _network(self, side: Side, name: str, places: Sequence[int]) -> str | None:
+        rows = self.shown.iloc[places[:MAX_DRAWN]]
+        if not (bridges := find_bridges(self.reasons, side, rows.index)):
             return None
-        return image(partial(plotting.plot_candidate_network, rows, self.data), 4.6)
+        offers = rows["rank"].astype(str) + ". " + rows[other_side(side)]
+        wrap = partial(textwrap.wrap, width=18, max_lines=3, placeholder="\u2026")
+        return drawing(
+            "network.svg", side=side, query=name, offers=offers.tolist(), bridges=bridges, wrap=wrap
+        )
+
+
+def _bars(check: ListCheck) -> str:
+    hits = check.lists[["model_hits", "popularity_hits"]].sum()
+    names = "This model", check.baseline.capitalize()
+    return drawing("check.svg", check=check, hits=dict(zip(names, hits, strict=True)))
 
 
 def _known_among(among: GeneList) -> list[dict[str, Any]]:

@@ -19,6 +19,9 @@ from sklnc.report._tables import heads_of_lists
 from sklnc.report._trust import ListNote, describe_check, general_caveats
 
 _MAX_ROWS = 50_000
+_TOO_MANY_KNOWN = (
+    "The {:,} reports are too many for a sheet. `sklnc explain` lists those of a name."
+)
 # Excel takes 65,530 links on a sheet, and 32,767 characters in a cell.
 _MAX_LINKS, _MAX_TEXT = 65_000, 32_000
 _LINKED = "hgnc_id", "ensembl_id", "disease_id", "paper"
@@ -40,7 +43,7 @@ def rank_workbook(
     """Write a ranking as the content of an .xlsx file, with ids, links and rounded scores.
 
     Its sheets are Candidates; Unstudied and Your genes, if given; Known; Caveats; and Sources. A
-    sheet has at most 50,000 rows, and Caveats says so if one was cut.
+    sheet has at most 50,000 rows, and Caveats says so if one was cut or left out.
 
     Parameters
     ----------
@@ -65,7 +68,12 @@ def rank_workbook(
     lists = {"Candidates": candidates, "Unstudied": unstudied}
     whole = {name: table for name, table in lists.items() if table is not None}
     sheets = {name: _with_ids(heads_of_lists(t, _MAX_ROWS), data) for name, t in whole.items()}
-    others = {"Your genes": among, "Known": _known(candidates, notes, data)}
+    known = _known(candidates, notes, data)
+    # The first so many in the alphabet would pass for all.
+    others = {
+        "Your genes": among,
+        "Known": _with_ids(known, data) if len(known) <= _MAX_ROWS else None,
+    }
     whole |= {name: table for name, table in others.items() if table is not None}
     sheets |= {name: whole[name].head(_MAX_ROWS) for name in whole if name not in sheets}
     caveats = [
@@ -74,6 +82,7 @@ def rank_workbook(
             for name, table in whole.items()
             if len(sheets[name]) < len(table)
         ),
+        *[("Known", _TOO_MANY_KNOWN.format(len(known)))] * (len(known) > _MAX_ROWS),
         *[(data.name, "Every name, link and paper is invented.")] * data.synthetic,
         *(("all lists", text) for text in [*general_caveats(data), *map(describe_check, checks)]),
         *((n.name + " (unstudied)" * n.unstudied, text) for n in notes for text in n.texts),
@@ -118,7 +127,7 @@ def _known(candidates: pd.DataFrame, notes: Sequence[ListNote], data: Dataset) -
     else:
         links = pd.concat(known_links(data, **{side: sorted(own)}) for side, own in asked.items())
     links = links.drop_duplicates(ignore_index=True).rename(columns={"pmid": "paper"})
-    return _with_ids(links.assign(paper=links["paper"].map(cite, na_action="ignore")), data)
+    return links.assign(paper=links["paper"].map(cite, na_action="ignore"))
 
 
 def _write(sheet: Any, table: pd.DataFrame, styles: Mapping[str, Any]) -> None:
