@@ -105,8 +105,8 @@ def memory() -> pd.DataFrame:
     rows["read a similarity of 6,000 names"] = [
         run_measured("-c", code, source=s) for s in SOURCES.values()
     ]
-    cells = [(job, old[1], new[1], old[0], new[0]) for job, (old, new) in rows.items()]
-    return pd.DataFrame(cells, columns=["job", "0.1.0 GB", "now GB", "0.1.0 s", "now s"])
+    cells = [(job, old[1], new[1]) for job, (old, new) in rows.items()]
+    return pd.DataFrame(cells, columns=["job", "0.1.0 GB", "now GB"])
 
 
 def start_up() -> pd.DataFrame:
