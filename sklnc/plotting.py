@@ -11,11 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
 from sklnc._docs import fill_doc
+from sklnc._ranks import tied_blocks
 from sklnc._utils import Array, check_choice, other_side
 from sklnc.datasets import Dataset
 from sklnc.evaluation import Evaluation, ListCheck
 from sklnc.evaluation._results import RECALL_LENGTHS
-from sklnc.metrics import tied_blocks
 from sklnc.ranking._reasons import MAX_DRAWN, find_bridges, find_reasons
 
 __all__ = [

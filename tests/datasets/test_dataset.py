@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import chisquare
 
 from sklnc.datasets import make_dataset
 
@@ -53,3 +54,12 @@ def test_the_past_knows_nothing_of_the_future(demo):
 def test_a_misspelt_name_gets_suggestions(demo):
     with pytest.raises(ValueError, match="Did you mean 'synthetic blorquim 1'"):
         demo.find("disease", "synthetic blorqim 1")
+
+
+def test_a_thin_sample_of_unknown_pairs_is_distinct_and_even():
+    data = make_dataset(100, 40, 200)
+    samples = [data.pairs(1.5, seed) for seed in range(40)]
+    assert {(len(X.drop_duplicates()), y.sum()) for X, y in samples} == {(500, 200)}
+    drawn = np.concatenate([X["lncrna"].cat.codes[y == 0] for X, y in samples])
+    unknown = 40 - data.graph.degrees("lncrna")
+    assert chisquare(np.bincount(drawn), unknown.astype(float) / 3800 * len(drawn)).pvalue > 0.001
