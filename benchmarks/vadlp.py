@@ -27,29 +27,32 @@ def vadlp(**params: Any) -> VADLPClassifier:
     return VADLPClassifier(side_info=data.side_info, **params)
 
 
-def study(models: dict[str, Any], metrics: list[str], reference: str | None = None) -> pd.DataFrame:
-    scores = over_seeds(models, data, ["link"], test_unlinked=True)
+def study(
+    models: dict[str, Any], metrics: list[str], n_folds: int, reference: str | None = None
+) -> pd.DataFrame:
+    scores = over_seeds(models, data, ["link"], n_folds=n_folds, test_unlinked=True)
     table = pd.DataFrame({name: spread(scores, name, reference)["link"] for name in metrics})
     return table if reference is None else table.loc[list(models)]
 
 
-def ablations(**params: Any) -> pd.DataFrame:
+def ablations(n_folds: int, **params: Any) -> pd.DataFrame:
     without = {name: vadlp(**params, **{f"use_{name.split()[1]}": False}) for name in PUBLISHED}
-    return study({"all parts": vadlp(**params), **without}, METRICS, "all parts")
+    return study({"all parts": vadlp(**params), **without}, METRICS, n_folds, "all parts")
 
 
-table = pd.concat(
-    [ablations().add_prefix("default "), ablations(fine_tune=False).add_prefix("frozen ")], axis=1
-)
+publish("vadlp-ablations", ablations(5).reset_index())
+
+# Frozen codes take five times as long to fit.
+table = ablations(2, fine_tune=False)
 table["published"] = PUBLISHED | {"all parts": ".956 / .449"}
-publish("vadlp-ablations", table.reset_index())
+publish("vadlp-frozen", table.reset_index())
 
 models = {
     "default": vadlp(),
     "frozen codes": vadlp(fine_tune=False),
     "as_published()": VADLPClassifier.as_published(data.side_info),
 }
-table = study(models, METRICS + RECALLS)
+table = study(models, METRICS + RECALLS, 2)
 table.loc["the paper's figures"] = [".956", ".449", ".851", ".910", ".924", ".944"]
 publish("vadlp-main", table.reset_index())
 
@@ -67,4 +70,4 @@ publish(
 )
 
 restarts = {f"restart {b}": vadlp(restart_probability=b) for b in (0.8, 0.1, 0.3, 0.5, 0.9)}
-publish("vadlp-restart", study(restarts, METRICS, "restart 0.8").reset_index())
+publish("vadlp-restart", study(restarts, METRICS, 5, "restart 0.8").reset_index())
