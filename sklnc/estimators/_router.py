@@ -17,6 +17,7 @@ from sklnc.transformers._scores import FAME, GENE_PRIOR, MEASURED, PAIR_PRIOR
 _LINKED, _NEW_LNCRNA, _NEW_DISEASE, _BOTH_NEW = range(4)
 # The share of linked pairs that lie under the floor, and of the others that press against it.
 _UNDER, _PRESSING = 0.1, 0.05
+_ROWS_FOR_FLOOR = 60_000
 _MAX_FAME_SHARE = 0.8
 # What the genome's priors weigh beside fame. A regression gives them about twice this, which suits
 # the bulk of the pairs but not the top of a list.
@@ -122,8 +123,9 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
                     self._fame(features), labels, weights=weights
                 )
                 model.fame = self.fame_ if forecast else None
-                degrees = self._column(features, "disease_degree")
-                self.floor_ = _lower_edge(degrees, self._log_odds(kind, features))
+                some = features[:: 1 + len(features) // _ROWS_FOR_FLOOR]
+                degrees = self._column(some, "disease_degree")
+                self.floor_ = _lower_edge(degrees, self._log_odds(kind, some))
             elif kind == _NEW_DISEASE:
                 gaps = self._log_odds(_LINKED, features) - self._log_odds(kind, features)
                 self.offsets_[kind] = gaps.mean()
