@@ -166,7 +166,7 @@ class QueryRouter(ClassifierMixin, BaseEstimator):
                 both = [self._weights(is_unlinked + 2 * kind, is_lifted) for kind in (0, 1)]
                 rough = np.zeros((len(genes), len(disease)), dtype=np.float32)
                 for column, weights in zip(columns, np.array(both)[disease * 1].T, strict=True):
-                    if weights.any() and len(column) == len(lncrna):
+                    if weights.any() and len(column) == len(lncrna):  # a disease's own orders none
                         rough += column[genes] * weights
                 yield genes, rough
 

@@ -14,6 +14,7 @@ from sklnc._docs import fill_doc
 from sklnc.datasets import Dataset
 from sklnc.estimators import PairClassifier
 from sklnc.evaluation._evaluate import evaluate
+from sklnc.evaluation._folds import check_size
 from sklnc.evaluation._models import name_models
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation._results import Evaluation
@@ -46,6 +47,7 @@ def audit(model: Any, data: Dataset, **options: Any) -> pd.DataFrame:
 
 def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
     """Run `audit`, and return the whole `Evaluation`."""
+    check_size(data)
     seed = options.get("random_state", 0)
     ((name, model),) = name_models(model, seed).items()
     splits = ["pair", "lncrna", "disease", "both", "matched"]

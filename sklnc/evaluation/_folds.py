@@ -260,7 +260,7 @@ def make_folds(
         Seeds the folds.
     """
     check_choice("candidates", candidates, ("all", "balanced"))
-    check_limit("The data", data.n_pairs, "pairs", "Evaluate on fewer lncRNAs or diseases.")
+    check_size(data)
     X, y = data.pairs()
     y = y.astype(np.int8)  # there may be a hundred million
     sampled = None if candidates == "all" else sample_rows(*check_labelled(X, y), 1, random_state)
@@ -278,6 +278,11 @@ def make_folds(
         splits[name] = _Split(name, splitter, against, test_unlinked, random_state)
         folds += splits[name].cut(X, y, None if matched else sampled)
     return Folds(X, y, folds, test_unlinked, splits)
+
+
+def check_size(data: Dataset) -> None:
+    """Refuse more pairs than can be evaluated."""
+    check_limit("The data", data.n_pairs, "pairs", "Evaluate on fewer lncRNAs or diseases.")
 
 
 def _is_fair(pairs: Pairs, train: Array, test: Array, degrees: tuple[Array, Array]) -> Array:

@@ -17,8 +17,8 @@ from sklnc._base import one_thread
 from sklnc._docs import fill_doc
 from sklnc._utils import Array, batches, check_count, count, quote
 from sklnc.datasets import Dataset
-from sklnc.datasets._limits import check_limit
 from sklnc.estimators.base import GraphEstimator
+from sklnc.evaluation._folds import check_size
 from sklnc.evaluation._models import name_models, with_baselines
 from sklnc.evaluation._referee import Referee
 from sklnc.graph import Pairs, check_labelled, is_among
@@ -138,7 +138,7 @@ def leave_one_link_out(
     >>> result.summary().columns[:6].tolist()
     ['among', 'model', 'auc', 'mrr', 'hits_at_10', 'ndcg_at_10']
     """
-    check_limit("The data", data.n_pairs, "pairs", "Evaluate on fewer lncRNAs or diseases.")
+    check_size(data)
     referee = Referee(data, trust_tables)
     named, whole = with_baselines(name_models(models, random_state), data), referee.view()
     built = {name: referee.model_for(model, whole) for name, model in named.items()}

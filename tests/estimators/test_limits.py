@@ -106,9 +106,10 @@ def test_too_many_pairs_for_a_matrix_of_scores(name, monkeypatch, no_heavy_work)
         make_model(name, TALL).fit(X, y)
 
 
-def test_evaluate_refuses_too_many_pairs_with_advice_that_the_command_can_follow(
-    monkeypatch, tmp_path, capsys
+@pytest.mark.parametrize("command", ["evaluate", "audit", "loo"])
+def test_too_many_pairs_to_evaluate_get_advice_that_the_command_can_follow(
+    command, monkeypatch, tmp_path, capsys
 ):
     monkeypatch.setitem(LIMITS, "pairs", 100)
-    assert main(["evaluate", "--dataset", "demo", "--out", str(tmp_path)]) == 1
+    assert main([command, "--dataset", "demo", "--out", str(tmp_path)]) == 1
     assert "over the limit of 100. Evaluate on fewer lncRNAs" in capsys.readouterr().err
