@@ -228,7 +228,7 @@ class Folds:
             where = f"The predictions of {name!r} for fold {fold.number} of {fold.cv!r}"
             if own.duplicated(list(SIDES)).any():
                 raise ValueError(f"{where} give one pair several scores.")
-            test = self.X.iloc[fold.test].astype(str).merge(own, how="left")
+            test = self.pairs(fold.test_rows).astype(str).merge(own, how="left")
             aligned[fold] = pd.to_numeric(test["score"], errors="coerce").to_numpy(dtype=float)
             if (missing := ~np.isfinite(aligned[fold])).any():
                 pair = ", ".join(test.loc[missing.argmax(), list(SIDES)])

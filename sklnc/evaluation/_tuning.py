@@ -138,13 +138,13 @@ class Search:
 
     def _judge(self, fold: Fold, outcome: Outcome) -> tuple[float, str]:
         """Return an inner fold's figure, or NaN and the reason."""
-        if outcome.scores is None:
+        if (scores := outcome.scores) is None:
             return np.nan, f"failed: {outcome.error}"
-        X, y = self.folds.X.iloc[fold.test], self.folds.y[fold.test]
+        X, y = self.folds.pairs(fold.test_rows), self.folds.labels(fold.test_rows)
         side, _, metric = self.tuning.metric.rpartition("_")
         if side:
-            return per_disease_scores(y, outcome.scores, X)[metric].mean(), ""
-        return pooled_scores(y, outcome.scores)[metric], ""
+            return per_disease_scores(y, scores, X)[metric].mean(), ""
+        return pooled_scores(y, scores)[metric], ""
 
 
 def with_setting(model: Any, setting: Setting) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd, svd_flip
 
-from sklnc._utils import Array
+from sklnc._utils import Array, batches
 
 _BLOCK_CELLS = 2**22
 
@@ -38,7 +38,7 @@ class Columns:
         """Cut some columns, by default all, into blocks of bounded size."""
         at = np.arange(self.shape[1]) if at is None else at
         step = max(1, _BLOCK_CELLS // max(self.shape[0], 1))
-        return (at[start : start + step] for start in range(0, len(at), step))
+        return (at[part] for part in batches(len(at), step))
 
     def at(self, rows: Array, cols: Array, left: Any = None) -> Array:
         """Return ``matrix[rows, cols]``, or ``(left @ matrix)[rows, cols]``."""
@@ -184,8 +184,7 @@ def product_at(left: Any, right: Any, rows: Array, cols: Array) -> Array:
     if isinstance(right, Columns):
         return right.at(rows, cols, left)
     if not sparse.issparse(left):
-        step = max(1, _BLOCK_CELLS // left.shape[1])
-        parts = [slice(start, start + step) for start in range(0, len(rows), step)]
+        parts = batches(len(rows), max(1, _BLOCK_CELLS // left.shape[1]))
         return np.hstack([np.einsum("ij,ji->i", left[rows[p]], right[:, cols[p]]) for p in parts])
     counts = np.diff(left.indptr)
     needed_rows, row_places = _distinct(rows, left.shape[0])

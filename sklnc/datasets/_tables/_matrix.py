@@ -23,7 +23,7 @@ _NODES = "lncrna", "disease", "mirna"
 
 @dataclass(frozen=True)
 class Matrix:
-    """Cells, as text or as numbers, and the names along each axis. One without any has no list."""
+    """Cells, as text or as numbers, and the names along each axis, if it has any."""
 
     sheet: Sheet
     cells: Array
