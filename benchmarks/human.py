@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 from _common import publish
+from sklnc.evaluation._trial import Kind
 
 from sklnc.datasets import Dataset, fetch_human
 from sklnc.evaluation import Recipe, Referee
 from sklnc.evaluation._backtest import _trial_of_year
-from sklnc.evaluation._trial import Kind
 
 YEARS = [2014, 2016, 2018]
 

@@ -1,18 +1,20 @@
 """Leak-free prediction of lncRNA-disease links, as scikit-learn parts."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sklnc.graph import SideInfo
+    from sklnc.shortlists import Shortlist, shortlist
 
-__version__ = "0.1.0"
-__all__ = ["SideInfo", "__version__"]
+__version__ = "0.3.0"
+__all__ = ["Shortlist", "SideInfo", "__version__", "shortlist"]
+
+_HOMES = {"SideInfo": "graph", "Shortlist": "shortlists", "shortlist": "shortlists"}
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `sklnc --help` does not wait for pandas.
-    if name == "SideInfo":
-        from sklnc.graph import SideInfo
-
-        return SideInfo
+    if name in _HOMES:
+        return getattr(import_module(f"sklnc.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'sklnc' has no attribute {name!r}")

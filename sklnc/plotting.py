@@ -12,16 +12,12 @@ from matplotlib.transforms import ScaledTranslation
 
 from sklnc._docs import fill_doc
 from sklnc._ranks import tied_blocks
-from sklnc._utils import Array, check_choice, other_side
-from sklnc.datasets import Dataset
-from sklnc.evaluation import Evaluation, ListCheck
+from sklnc._utils import Array, check_choice
+from sklnc.evaluation import Evaluation
 from sklnc.evaluation._results import RECALL_LENGTHS
-from sklnc.ranking._reasons import MAX_DRAWN, find_bridges, find_reasons
 
 __all__ = [
-    "plot_candidate_network",
     "plot_fold_spread",
-    "plot_list_check",
     "plot_precision_recall",
     "plot_recall_at_k",
     "plot_roc",
@@ -151,78 +147,6 @@ def plot_fold_spread(
     return ax
 
 
-@fill_doc
-def plot_list_check(check: ListCheck, *, ax: Axes | None = None) -> Axes:
-    """Draw how many hidden links the model's lists found, beside its baseline's.
-
-    Parameters
-    ----------
-    check : ListCheck
-        As `sklnc.evaluation.check_lists` returns.
-    {ax}
-    """
-    ax, hits = _axes(ax), check.lists[["model_hits", "popularity_hits"]].sum()
-    bars = ax.barh(
-        ["This model", check.baseline.capitalize()],
-        hits,
-        color=[_COLOURS[0], _BASELINES["hierarchy"]],
-    )
-    ax.bar_label(bars, fmt="%.0f", padding=3)
-    ax.margins(x=0.15)
-    ax.invert_yaxis()
-    found = "Held-out links" if check.year is None else f"Links first reported after {check.year}"
-    ax.set_xlabel(f"{found}\nin {len(check.lists):,} top-{check.top} lists")
-    return ax
-
-
-@fill_doc
-def plot_candidate_network(
-    candidates: pd.DataFrame, data: Dataset, *, ax: Axes | None = None
-) -> Axes:
-    """Draw the first twenty candidates of one list on the right, and their query on the left.
-
-    Under the query hang the known nodes that connect most candidates to it: similar diseases for a
-    disease, similar lncRNAs for an lncRNA.
-
-    Parameters
-    ----------
-    candidates : DataFrame
-        The rows of `rank_candidates` for one query.
-    data : Dataset
-    {ax}
-    """
-    side = next(iter(candidates["ranked_for"]), None)
-    if side is None or candidates["ranked_for"].nunique() > 1 or candidates[side].nunique() > 1:
-        raise ValueError("Give the candidates of exactly one disease or lncRNA.")
-    ax, drawn = _axes(ax), candidates.head(MAX_DRAWN)
-    heights = (np.arange(len(drawn)) + 0.5) / len(drawn)
-    bridges = find_bridges(find_reasons(drawn, data), side, drawn.index)
-
-    def node(x: float, y: float, name: str, colour: str, **style: Any) -> None:
-        box = {"boxstyle": "round,pad=0.3", "facecolor": colour, "edgecolor": "none"}
-        ax.text(x, y, _label(name, 18), va="center", size=_SMALL, bbox=box, **style)
-
-    # The diseases' names get the wider column.
-    knee, right, width = (0.42, 0.64, 19) if side == "disease" else (0.33, 0.43, 31)
-    node(0, 0.03, drawn[side].iloc[0], _COLOURS[0], color="white", weight="bold")
-    for number, (name, colour) in enumerate(zip(bridges, _COLOURS, strict=False)):
-        y = 0.12 + 0.88 * (number + 0.5) / len(bridges)
-        ax.plot([0.01, 0.01, 0.1], [0.03, y, y], color=_COLOURS[4], label="similar")
-        for end in heights[bridges[name]]:
-            ax.plot([0.1, knee, right], [y, y, end], color=colour, linewidth=0.8)
-        node(0.06, y, name, "#FBE9C6")
-    ax.plot([], [], color="#555555", linewidth=0.8, label="known link")
-    ax.scatter(np.full(len(drawn), right), heights, s=14, color="#1C2630", zorder=3)
-    for rank, name, y in zip(drawn["rank"], drawn[other_side(side)], heights, strict=True):
-        text = f"{rank}. {name}"
-        text = _literal(text[:width] + "\u2026" * bool(text[width:]))
-        ax.text(right + 0.02, y, text, va="center", size=_SMALL)
-    ax.set(xlim=(-0.02, 1), ylim=(1, -0.02))
-    ax.set_axis_off()
-    _legend(ax, below=0, ncols=2)
-    return ax
-
-
 def _axes(ax: Axes | None) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
@@ -232,17 +156,13 @@ def _axes(ax: Axes | None) -> Axes:
     return ax
 
 
-def _literal(text: str) -> str:
-    """Keep matplotlib from reading a name as mathematics."""
-    return text.replace("$", r"\$")
-
-
 def _label(name: str, width: int) -> str:
-    return _literal(textwrap.fill(name, width, max_lines=3, placeholder="\u2026"))
+    """Wrap a name, and keep matplotlib from reading it as mathematics."""
+    return textwrap.fill(name, width, max_lines=3, placeholder="\u2026").replace("$", r"\$")
 
 
-def _legend(ax: Axes, below: float = 32, ncols: int = 1) -> None:
-    """Put the legend so many points under the axes, where no curve can run through it."""
+def _legend(ax: Axes) -> None:
+    """Put the legend under the axes, where no curve can run through it."""
     lines = {str(line.get_label()): line for line in ax.lines}
     labels = [label for label in lines if not label.startswith("_child")]
     ax.legend(
@@ -250,11 +170,10 @@ def _legend(ax: Axes, below: float = 32, ncols: int = 1) -> None:
         labels,
         loc="upper left",
         bbox_to_anchor=(0, 0),
-        bbox_transform=ax.transAxes + ScaledTranslation(0, -below / 72, ax.figure.dpi_scale_trans),
+        bbox_transform=ax.transAxes + ScaledTranslation(0, -0.45, ax.figure.dpi_scale_trans),
         borderaxespad=0,
         frameon=False,
         fontsize=_SMALL,
-        ncols=ncols,
     )
 
 

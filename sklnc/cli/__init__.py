@@ -47,9 +47,8 @@ def main(args: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     try:
         with warnings.catch_warnings():
-            # The account of the reading, and of each list, has these already.
+            # The account of the reading has these already.
             warnings.filterwarnings("ignore", category=UserWarning, module="sklnc.datasets")
-            warnings.filterwarnings("ignore", "No candidate for")
             warnings.filterwarnings("always", ".* does not read ")
             warnings.showwarning = partial(_show_once, set())
             # joblib takes the import of torch for a leak, and harmlessly replaces the worker.

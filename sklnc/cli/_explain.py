@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sklnc.cli._options import shared_options
-from sklnc.cli._output import MAX_SHOWN, Run, labelled_csv, show_data, show_table
-from sklnc.cli._question import Question, question_options
+from sklnc.cli._output import MAX_SHOWN, Run, show_data, show_table
+from sklnc.cli._question import question_options, read_question
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,9 +38,10 @@ def explain(**options: Any) -> None:
     if not asked:
         raise click.UsageError("Give --disease NAME, --lncrna NAME, or both.")
     with run.step("Reading"):
-        question = Question.read(options, [options["disease"]] * ("disease" in asked))
-        from sklnc import evaluation, ranking
+        question = read_question(options, [options["disease"]] if "disease" in asked else [])
+        from sklnc import ranking
         from sklnc._utils import SIDES
+        from sklnc.report.record import labelled_csv
 
         data = question.data
         names: dict[str, Any] = {s: data.find(s, asked[s])[0] for s in SIDES if s in asked}
@@ -50,14 +51,8 @@ def explain(**options: Any) -> None:
         }
     facts: dict[str, Any] = {}
     if len(names) == 2 and tables["known"].empty:
-        _check_is_among(question, names["lncrna"])
         with run.step("Fitting"):
-            leak_note, model = question.screen(), question.fit()
-            tables["factors"] = ranking.explain_score(model, data, among=question.among, **names)
-        facts = {
-            "models": {options["model"]: evaluation.describe_model(model)},
-            "leak_note": leak_note,
-        }
+            tables["factors"], facts = question.explain(**names), question.record()
     written = run.write(
         data, {f"{n}.csv": labelled_csv(t, data) for n, t in tables.items()}, **facts
     )
@@ -77,18 +72,8 @@ def explain(**options: Any) -> None:
     click.echo(written)
 
 
-def _check_is_among(question: Question, lncrna: str) -> None:
-    if question.genes and lncrna not in (question.among or ()):
-        own = question.genes.genes.query("gene == @lncrna")["status"]
-        cause = f"it is {own.iloc[0]!r} in" if len(own) else "it is not in"
-        raise ValueError(
-            f"{lncrna} has no rank: {cause} {question.genes.name}. For its rank among all genes, "
-            "leave out --among."
-        )
-
-
 def _show_reports(known: pd.DataFrame) -> None:
-    from sklnc.ranking import cite
+    from sklnc.ranking.known import cite
 
     lncrna, disease = known.loc[0, ["lncrna", "disease"]]
     years = known["year"].astype("string")
@@ -102,7 +87,7 @@ def _show_reports(known: pd.DataFrame) -> None:
 
 def _show_partners(known: pd.DataFrame, side: Any, name: str) -> None:
     from sklnc._utils import other_side
-    from sklnc.ranking import cite
+    from sklnc.ranking.known import cite
 
     if known.empty:
         click.echo(f"{name} has no known link.")

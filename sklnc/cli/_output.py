@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import platform
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._folder import RECORD, Folder, result_files
+from sklnc._folder import Folder, result_files
 from sklnc.cli._options import input_files
 
 if TYPE_CHECKING:
@@ -61,54 +60,22 @@ class Run:
 
         Returns a line that says what was written. Call it before printing, which can fail.
         """
-        from sklnc.evaluation import versions
-        from sklnc.report import to_csv
+        from sklnc.report.record import write_run
 
-        record = {
-            "command": self.command,
-            "options": self.options,
-            "seed": self.options["seed"],
-            "data": {
-                "name": data.name,
-                "synthetic": data.synthetic,
-                "lncrnas": len(data.lncrnas),
-                "diseases": len(data.diseases),
-                "links": len(data.associations),
-                "sha256": data.log.checksums,
-            },
-            **facts,
-            "versions": {"python": platform.python_version(), **versions()},
-            "platform": platform.platform(),
-            "started": self.started.isoformat(timespec="seconds"),
-            "seconds": self.seconds,
-        }
-        if data.log.summary:
-            files = {**files, "reading.csv": to_csv(data.log.to_frame())}
-        self.folder.write(files, record)
-        return f"Wrote {', '.join([*files, RECORD])} to {self.folder.path}"
-
-
-def labelled_csv(table: pd.DataFrame, data: Dataset) -> str:
-    """Write CSV, with a column that says so if the data is synthetic."""
-    from sklnc.report import to_csv
-
-    return to_csv(labelled(table, data))
-
-
-def labelled(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    """Add a column that says so if the data is synthetic."""
-    return table.assign(data=data.name) if data.synthetic else table
+        facts |= {"started": self.started.isoformat(timespec="seconds"), "seconds": self.seconds}
+        names = write_run(self.folder, self.command, self.options, data, files, facts)
+        return f"Wrote {', '.join(names)} to {self.folder.path}"
 
 
 def show_data(data: Dataset) -> None:
     """Print what was read, as far as it bears on the answer."""
     for line in data.log.headlines():
         click.echo(line)
-    click.secho(
+    sizes = (
         f"{data.name}: {len(data.lncrnas):,} lncRNAs, {len(data.diseases):,} diseases, "
-        f"{len(data.associations):,} known links" + " (all invented)" * data.synthetic,
-        bold=True,
+        f"{len(data.associations):,} known links"
     )
+    click.secho(f"{sizes} (all invented)" if data.synthetic else sizes, bold=True)
 
 
 def show_table(table: pd.DataFrame, title: str = "", limit: int | None = None) -> None:
@@ -137,4 +104,6 @@ def show_table(table: pd.DataFrame, title: str = "", limit: int | None = None) -
     console = Console()
     if not console.is_terminal:
         console.width = 200
-    console.print(*[Text(f"\n{title}", style="bold")] * bool(title), shown)
+    if title:
+        console.print(Text(f"\n{title}", style="bold"))
+    console.print(shown)

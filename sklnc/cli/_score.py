@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sklnc._limits import check_limit
 from sklnc.cli._data import DataSource
-from sklnc.cli._options import MODEL_OPTION, name_model, shared_options
+from sklnc.cli._options import MODEL_OPTION, shared_options
 from sklnc.cli._output import Run, show_data
-from sklnc.cli._question import Question
+from sklnc.cli._question import question_on
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,20 +28,18 @@ def score(**options: Any) -> None:
     run = Run()
     with run.step("Reading"):
         source = DataSource(options)
-        data = source.load()
-        from sklnc import evaluation, ranking
-        from sklnc.datasets._limits import check_limit
+        question = question_on(source.load(), source, options)
+        from sklnc import ranking
 
+        data = question.data
         check_limit("The matrix of scores", data.n_pairs, "pairs", "Use sklnc rank.")
-        question = Question(data, None, name_model(options["model"], options), options, source)
     with run.step("Fitting"):
-        leak_note, model = question.screen(), question.fit()
+        model = question.fitted
     with run.step("Scoring"):
         files = {"matrix.csv": _to_csv(ranking.score_matrix(model, data))}
         for side, vectors in getattr(model, "embeddings_", {}).items():
             files[f"{side}_embeddings.csv"] = _to_csv(vectors)
-    models = {options["model"]: evaluation.describe_model(model)}
-    written = run.write(data, files, models=models, leak_note=leak_note)
+    written = run.write(data, files, **question.record())
 
     show_data(data)
     click.echo(f"Known links are scored too, so the matrix cannot measure the model.\n{written}")

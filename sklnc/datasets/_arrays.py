@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sklnc._limits import check_limit
 from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, quote
-from sklnc.datasets._limits import check_limit
-from sklnc.graph._pairs import index_names
+from sklnc.graph import index_names
 
 
 def name_matrices(

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sklnc._limits import check_limit
 from sklnc._utils import (
     SIDES,
     Array,
@@ -23,11 +25,10 @@ from sklnc._utils import (
     quote,
 )
 from sklnc.datasets._arrays import name_matrices
-from sklnc.datasets._dates import estimate_years
-from sklnc.datasets._limits import check_limit
+from sklnc.datasets._dates import with_dates
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import Resolver
-from sklnc.graph import Graph, SideInfo, check_pairs, evidence_for, is_past, sort_names
+from sklnc.graph import DATE, Graph, SideInfo, check_pairs, evidence_for, is_past, sort_names
 from sklnc.graph.linalg import binary_matrix
 
 # The pairs to fit on are sampled past this many, keeping at least so many for each link.
@@ -50,7 +51,7 @@ class Dataset:
         also has ``year_estimated``, for a year that comes from the size of the PubMed id, and the
         names as the file has them, in ``lncrna_reported_as`` and ``disease_reported_as``.
     mirna_evidence : DataFrame or None
-        The papers behind ``side_info.mirna_disease``, as ``mirna, disease, pmid``.
+        The papers behind ``side_info.mirna_disease``, as ``mirna, disease, pmid``. They date it.
     name, DESCR : str
         A short label, and the source, terms and quirks of the data.
     synthetic : bool
@@ -98,6 +99,10 @@ class Dataset:
         links = check_pairs(table)
         self.associations = links.take(links.distinct()).to_frame().astype(str)
         self.side_info = self.side_info or SideInfo()
+        mirnas = None if self.mirna_evidence is None else self.side_info.mirna_disease
+        if mirnas is not None and DATE not in mirnas:
+            dated = with_dates(mirnas.merge(self.mirna_evidence, how="left"))
+            self.side_info = self.side_info.replace(mirna_disease=dated)
         self.lncrnas, self.diseases = (
             sort_names([*names, *self.side_info.names(side, via_mirnas=False)])
             for side, names in zip(SIDES, (links.lncrnas, links.diseases), strict=True)
@@ -213,12 +218,19 @@ class Dataset:
     @cached_property
     def reclassified(self) -> pd.Index:
         """The `unstudied` genes that HGNC now lists as coding, a pseudogene or a small RNA."""
-        return self.unstudied[list(map(self.resolver("lncrna").is_other_locus, self.unstudied))]
+        others = self.lncrnas[list(map(self.resolver("lncrna").is_other_locus, self.lncrnas))]
+        return others[others.isin(self.unstudied)] if len(others) else others
 
     @property
     def n_pairs(self) -> int:
         """The number of lncRNAs times the number of diseases."""
         return len(self.lncrnas) * len(self.diseases)
+
+    def with_own_log(self) -> "Dataset":
+        """Return the same data with a copy of its log, for a further reading to add to."""
+        twin = copy(self)
+        twin.log = self.log.copy()
+        return twin
 
     def with_links(self, keep: Array) -> "Dataset":
         """Keep the marked rows of `associations` and their evidence, and every node."""
@@ -238,18 +250,15 @@ class Dataset:
 
         Its candidates are the nodes that had a link by then, and those of the genome's tables. Any
         other name is in a list, a similarity or a table of features because it was going to be
-        studied. miRNA-disease links that only later papers report are left out too.
+        studied. The side tables are those of `SideInfo.until`.
         """
         if self.evidence is None or "year" not in self.evidence:
             raise ValueError(f"{self.name} has no dated evidence.")
         evidence = self.evidence[is_past(self.evidence["year"], year)]
         if evidence.empty:
             raise ValueError(f"{self.name} has no link dated {year} or earlier.")
-        side_info = self.side_info.among({side: evidence[side].unique() for side in SIDES})
-        if (cited := self.mirna_evidence) is not None and side_info.has("mirna_disease"):
-            side_info = side_info.replace(
-                mirna_disease=cited[~(estimate_years(cited["pmid"]) > year)]
-            )
+        linked = {side: evidence[side].unique() for side in SIDES}
+        side_info = self.side_info.until(year).among(linked)
         return replace(self, associations=evidence, side_info=side_info, evidence=evidence)
 
     def with_genes_renamed(self, names: Mapping[str, str]) -> "Dataset":

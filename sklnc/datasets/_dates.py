@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc.datasets._log import ReadLog
+from sklnc.graph import DATE
 
 # The median PubMed id of a year's papers, in millions. To 2019 these are Lnc2Cancer's papers';
 # after it the ids are taken to grow by 1.5 million a year.
@@ -25,6 +26,14 @@ def estimate_years(pmids: pd.Series) -> pd.Series:
     years = np.interp(ids / 1e6, _MEDIAN_IDS, _YEARS).round()
     dated = (ids >= _FIRST_DATED_ID) & (years <= date.today().year + 1)
     return pd.Series(np.minimum(years, date.today().year), pmids.index).where(dated)
+
+
+def with_dates(table: pd.DataFrame) -> pd.DataFrame:
+    """Date each row of a side table by its ``year``, or else by its ``pmid``, if it has either."""
+    if table.columns.intersection(["year", "pmid"]).empty:
+        return table
+    cited = table.reindex(columns=["year", "pmid"])
+    return table.assign(**{DATE: cited["year"].astype(float).fillna(estimate_years(cited["pmid"]))})
 
 
 def fill_years(reports: pd.DataFrame, log: ReadLog) -> pd.DataFrame:

@@ -2,8 +2,8 @@
 
 import tempfile
 from collections.abc import Iterable
-from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from sklnc._utils import check_number, count, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._genes import identify_genes
 from sklnc.datasets._tables import File, FilePath, is_date, read_gene_rows
-from sklnc.graph import SideInfo, called_changes
+from sklnc.graph import SideInfo, one_change_each
 
 #: What becomes of a row, in the order in which `sklnc.ranking.rank_among` lists them.
 STATUSES = ("candidate", "known", "not significant", "not recognised", "not an lncRNA")
@@ -67,7 +67,7 @@ class GeneList:
     genes: pd.DataFrame
     cut_offs: str = ""
 
-    @property
+    @cached_property
     def candidates(self) -> pd.DataFrame:
         """The statistics of each candidate, by name. The surest and largest changes come first."""
         own = self.genes[self.genes["status"] == "candidate"]
@@ -127,21 +127,26 @@ def read_gene_list(
     ['candidate', 'not an lncRNA', 'not recognised']
     """
     (disease,) = data.find("disease", disease)
-    data = replace(data, log=deepcopy(data.log))
+    data = data.with_own_log()
     file = _open(genes, data, encoding)
     rows, table = read_gene_rows(file)
     table = table.join(identify_genes(data, table))
     if (unknown := table["gene"] == "").all():
-        advice = " --dataset human, --genes or --gene-aliases know more names and ids."
+        advice = ""
+        if not data.side_info.has("genes"):
+            advice = " --dataset human, --genes or --gene-aliases know more names and ids."
         raise ValueError(
             f"No gene of {file.name} is recognised. It has {quote(table['as_typed'][:3])}; the "
-            f"data has {quote(data.lncrnas[:3])}.{advice * (not data.side_info.has('genes'))}"
+            f"data has {quote(data.lncrnas[:3])}.{advice}"
         )
     passes, cut_offs = _apply_cut_offs(table, max_padj, min_log2fc, file.name)
-    data = replace(data, side_info=_with_lncrnas(data, table[table["is_lncrna"]]))
+    side_info = _with_lncrnas(data, table[table["is_lncrna"]])
     if "log2_fold_change" in table and table["is_lncrna"].any():
-        changes = table[~unknown].filter(["gene", *_STATISTICS]).assign(disease=disease)
-        data = replace(data, side_info=_with_changes(data.side_info, changes))
+        own = table[~unknown].filter(["gene", *_STATISTICS])
+        own = own.assign(disease=disease, source=_SOURCE, is_own=True)
+        changes = one_change_each(pd.concat([own, side_info.differential_expression]))
+        side_info = side_info.replace(differential_expression=changes)
+    data = replace(data, side_info=side_info)
 
     known = data.lncrnas[data.known_for("disease", [disease]).toarray()[0]]
     causes = {
@@ -212,16 +217,6 @@ def _with_lncrnas(data: Dataset, lncrnas: pd.DataFrame) -> SideInfo:
     genes = pd.concat([genes, new[~new["gene"].isin(genes["gene"])].assign(symbol="")])
     is_new = genes["gene"].isin(new["gene"])
     return side_info.replace(genes=genes.assign(biotype=genes["biotype"].mask(is_new, "lncRNA")))
-
-
-def _with_changes(side_info: SideInfo, changes: pd.DataFrame) -> SideInfo:
-    """Add fold changes. Of two for one pair, the new one is kept, unless it was not called."""
-    changes = changes.assign(source=_SOURCE)
-    strengths = called_changes(changes).abs()
-    changes = changes.loc[strengths.sort_values(ascending=False, kind="stable").index]
-    is_called = strengths[changes.index] > 0
-    table = pd.concat([changes[is_called], side_info.differential_expression, changes[~is_called]])
-    return side_info.replace(differential_expression=table.drop_duplicates(["gene", "disease"]))
 
 
 def _notes(table: pd.DataFrame, by_symbol: pd.Series) -> list[str]:

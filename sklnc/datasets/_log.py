@@ -79,7 +79,7 @@ class ReadLog:
         if links is not None:
             weight = sum(links.get(name, 0) for name in names)
             held = f", with {count(weight, 'link(s)')}"
-        examples = "such as " * (len(names) > 3) + quote(names[:3])
+        examples = f"such as {quote(names[:3])}" if len(names) > 3 else quote(names)
         line = f"{source}: {event}: {count(len(entries), what)}{held} ({examples})"
         self.summary.append(line)
         if event in ("left out", "warning"):
@@ -88,6 +88,10 @@ class ReadLog:
             self._concerns.append((weight, line))
         if event == "warning":
             warnings.warn(line, UserWarning, stacklevel=2)
+
+    def copy(self) -> "ReadLog":
+        """Return a log that can grow without changing this one."""
+        return ReadLog(**{name: entries.copy() for name, entries in vars(self).items()})
 
     def settle(self) -> None:
         """Keep all that is recorded so far out of the `headlines`."""

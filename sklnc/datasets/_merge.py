@@ -5,16 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from sklnc._limits import check_limit
 from sklnc._side_tables import GENOME_TABLES, SIDE_TABLES, SideTable
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._dates import fill_years
-from sklnc.datasets._limits import check_limit
+from sklnc.datasets._dates import fill_years, with_dates
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import Resolver, surest_names
 from sklnc.graph import SideInfo, kind_of, on_cycles, sides_of
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
+_CITED = ["mirna", "disease", "pmid"]
 _ROLES = {"candidates": "a node without links", "context": "kept as context, not as a candidate"}
 
 
@@ -61,12 +62,14 @@ def merge_tables(
         lacking = sorted(keys - set(side_info["mirna_disease"]["mirna"]))
         log.note(source, f"{len(keys) - len(lacking):,} of its {len(keys):,} miRNAs are in {other}")
         log.record(source, "unmatched", "miRNAs", ((key, f"not in {other}") for key in lacking))
+    for name in side_info.keys() & {"lncrna_mirna", "mirna_disease"}:
+        side_info[name] = with_dates(side_info[name])
     evidence, mirna_disease = _evidence(reports, log), side_info.get("mirna_disease", ())
     return Dataset(
         evidence[list(SIDES)],
         SideInfo(**side_info),
         evidence=evidence,
-        mirna_evidence=mirna_disease if "pmid" in mirna_disease else None,
+        mirna_evidence=mirna_disease[_CITED] if "pmid" in mirna_disease else None,
         name=", ".join(reports["source"].unique()),
         log=log,
         resolvers=resolvers,
@@ -106,7 +109,9 @@ def _report_overlap(
         return
     if not shared and not is_list and (table.name == "genes" or not names & annotated):
         lacks = "matches no gene" if of_genome else f"shares no name with the {what}"
-        advice = " Ensembl ids need --genes or --gene-aliases." * (of_genome and not annotated)
+        advice = ""
+        if of_genome and not annotated:
+            advice = " Ensembl ids need --genes or --gene-aliases."
         raise ValueError(
             f"{source} {lacks} of the links. It has {quote(sorted(names)[:3]) or 'none that match'}"
             f"; the links have {quote(sorted(nodes)[:3])}.{advice}"

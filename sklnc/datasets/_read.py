@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from sklnc._docs import fill_doc
+from sklnc._limits import check_limit
 from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._limits import check_limit
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._merge import Tables, merge_tables
 from sklnc.datasets._names import (
@@ -154,9 +154,12 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         given["associations"], partial(open_file, role="associations"), options, base.reports
     )
     tables |= {name: read(name) for name in SIDE_TABLES if given[name] and name not in tables}
-    for name, own in base.tables.items():
+    for _, changes in tables.get("differential_expression", ()):
+        changes["is_own"] = True
+    for name, public in base.tables.items():
         # Two annotations may be of different assemblies, so the user's stands alone.
-        tables[name] = tables.get(name, []) + own * (name != "genes" or name not in tables)
+        if name != "genes" or name not in tables:
+            tables[name] = tables.get(name, []) + public
     for role, header in options.columns.items():
         if role not in options.found and header.casefold() != "none":
             raise ValueError(

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from sklnc._limits import check_limit
 from sklnc._utils import Array, Seed, check_count, draw_seed
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._limits import check_limit
 from sklnc.datasets._synthetic_genome import draw_genome
 from sklnc.graph import SideInfo
 

@@ -12,8 +12,8 @@ from sklearn.utils import Tags
 
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._docs import fill_doc
+from sklnc._limits import check_limit
 from sklnc._utils import Array, batches
-from sklnc.datasets._limits import check_limit
 from sklnc.estimators._weights import check_weights
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
 from sklnc.transformers.base import USE_GRAPHBOOST

@@ -7,13 +7,13 @@ from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._fingerprint import versions
 from sklnc.evaluation._folds import SPLITS, Fold, Folds, make_folds
 from sklnc.evaluation._loo import LinkRanks, leave_one_link_out
-from sklnc.evaluation._models import Recipe, describe_model, make_model
-from sklnc.evaluation._referee import LeakWarning, Referee
+from sklnc.evaluation._models import Recipe, describe_model, name_models
+from sklnc.evaluation._referee import LeakWarning, Referee, make_model
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._spaces import SEARCH_SPACES
-from sklnc.evaluation._trial import ListCheck
 from sklnc.evaluation._tuning import Tuning
 from sklnc.evaluation._verdict import best_models
+from sklnc.evaluation.list_check import ListCheck
 
 __all__ = [
     "SEARCH_SPACES",
@@ -38,6 +38,7 @@ __all__ = [
     "leave_one_link_out",
     "make_folds",
     "make_model",
+    "name_models",
     "versions",
     "with_all_labels",
 ]

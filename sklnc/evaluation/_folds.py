@@ -10,9 +10,9 @@ import pandas as pd
 
 from sklnc import model_selection
 from sklnc._docs import fill_doc
+from sklnc._limits import check_limit
 from sklnc._utils import SIDES, Array, check_choice
 from sklnc.datasets import Dataset
-from sklnc.datasets._limits import check_limit
 from sklnc.evaluation._compact import Rows
 from sklnc.graph import Pairs, check_labelled
 from sklnc.model_selection._kfold import Splits

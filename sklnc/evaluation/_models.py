@@ -19,37 +19,6 @@ from sklnc.datasets import Dataset
 
 
 @fill_doc
-def make_model(
-    name: str, data: Dataset, random_state: Seed = 0, *, use_evidence: bool = True
-) -> Any:
-    """Build an unfitted model for a data set.
-
-    Parameters
-    ----------
-    {recipe}
-    data : Dataset
-        Gives `side_info` and `evidence` to a model that has such a parameter.
-
-    Returns
-    -------
-    estimator
-    """
-    if name.casefold() not in MODELS and ":" not in name:
-        choices = ", ".join(MODELS)
-        raise ValueError(f"There is no model {name!r}. Use {choices} or package.module:Class.")
-    evidence = data.evidence if use_evidence else None
-    offered = {"side_info": data.side_info, "evidence": evidence, "random_state": random_state}
-    try:
-        factory = (
-            resolve_name(name) if ":" in name else getattr(estimators, MODELS[name.casefold()])
-        )
-        accepted = inspect.signature(factory).parameters
-        return seeded(factory(**{k: v for k, v in offered.items() if k in accepted}), random_state)
-    except Exception as error:  # the user's module can raise anything
-        raise ValueError(f"Cannot build the model {name!r}: {error}") from error
-
-
-@fill_doc
 @dataclass(frozen=True)
 class Recipe:
     """A model by its name, to be built anew from what each fold may see.
@@ -65,7 +34,7 @@ class Recipe:
 
     See Also
     --------
-    make_model : Builds the model.
+    make_model : Builds one from all of a data set.
     Referee : Decides what it is built from.
 
     Examples
@@ -86,7 +55,24 @@ class Recipe:
 
     def build(self, data: Dataset) -> Any:
         """Build the unfitted model."""
-        return make_model(self.name, data, self.random_state, use_evidence=self.use_evidence)
+        if not self.is_built_in and ":" not in self.name:
+            choices = f"{', '.join(MODELS)} or package.module:Class"
+            raise ValueError(f"There is no model {self.name!r}. Use {choices}.")
+        offered = {
+            "side_info": data.side_info,
+            "evidence": data.evidence if self.use_evidence else None,
+            "random_state": self.random_state,
+        }
+        try:
+            if self.is_built_in:
+                factory = getattr(estimators, MODELS[self.name.casefold()])
+            else:
+                factory = resolve_name(self.name)
+            accepted = inspect.signature(factory).parameters
+            model = factory(**{name: offered[name] for name in offered if name in accepted})
+            return seeded(model, self.random_state)
+        except Exception as error:  # the user's module can raise anything
+            raise ValueError(f"Cannot build the model {self.name!r}: {error}") from error
 
 
 def name_models(models: Any, random_state: Seed) -> dict[str, Any]:

@@ -1,16 +1,14 @@
 """The one owner of what a model may see, in a fold or at a date."""
 
 import warnings
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from sklnc._base import with_each_parameter
 from sklnc._docs import fill_doc
-from sklnc._utils import SIDES, Array, quote
+from sklnc._utils import SIDES, Array, Seed, quote
 from sklnc.datasets import Dataset
-from sklnc.evaluation._hindsight import without_later_names
 from sklnc.evaluation._leaks import tables_from_links
 from sklnc.evaluation._models import Recipe
 from sklnc.graph import SideInfo, evidence_for, is_among
@@ -56,16 +54,16 @@ class Referee:
     @property
     def note(self) -> str:
         """What became of the `suspects`; empty if there are none."""
+        if not self.suspects:
+            return ""
         fate = "trusted, so the figures may leak" if self.trust_tables else "withheld"
-        text = f"seemingly computed from the links, and {fate}: {quote(self.suspects)}"
-        return text * bool(self.suspects)
+        return f"seemingly computed from the links, and {fate}: {quote(self.suspects)}"
 
     def view(self, links: Array | None = None, year: int | None = None) -> Dataset:
         """Return the data with only the marked rows of its `associations`, or as of `year`."""
         data = self.data.without(self.withheld(self.data.side_info))
         if year is not None:
-            data = data.until(year)
-            return replace(data, side_info=without_later_names(data.side_info, year))
+            return data.until(year)
         return data if links is None else data.with_links(links)
 
     def model_for(self, model: Any, view: Dataset, year: int | None = None) -> Any:
@@ -87,15 +85,14 @@ class Referee:
         return model.build(view) if isinstance(model, Recipe) else with_each_parameter(model, cut)
 
     def _cut_side_info(self, side_info: SideInfo, view: Dataset, year: int | None) -> SideInfo:
-        if year is not None:
-            if side_info is self.data.side_info:
-                return view.side_info
-            return without_later_names(self._cut_side_info(side_info, view, None), year)
+        if year is not None and side_info is self.data.side_info:
+            return view.side_info
         # A name that the data lacks altogether tells nothing of its links.
         nodes = {
             s: side_info.names(s).difference(self.data.nodes(s)).union(view.nodes(s)) for s in SIDES
         }
-        return side_info.replace(**dict.fromkeys(self.withheld(side_info))).among(nodes)
+        usable = side_info.replace(**dict.fromkeys(self.withheld(side_info)))
+        return (usable if year is None else usable.until(year)).among(nodes)
 
     def _holds_links(self, name: str, table: pd.DataFrame) -> bool:
         if not set(SIDES) <= set(table.columns) or table.empty:
@@ -108,7 +105,34 @@ class Referee:
             found = tables_from_links(side_info, self.data.graph)
             if new := [table for table in found if table not in self.suspects]:
                 self.suspects += new
-                advice = " --trust-tables keeps it." * (not self.trust_tables)
+                advice = "" if self.trust_tables else " --trust-tables keeps it."
                 warnings.warn(f"A table is {self.note}.{advice}", LeakWarning, stacklevel=2)
             self._screened[side_info] = [] if self.trust_tables else found
         return self._screened[side_info]
+
+
+@fill_doc
+def make_model(
+    name: str,
+    data: Dataset,
+    random_state: Seed = 0,
+    *,
+    use_evidence: bool = True,
+    trust_tables: bool = False,
+) -> Any:
+    """Build an unfitted model for a data set, as the commands do.
+
+    A side table that seems to have been computed from the links is withheld, with a `LeakWarning`.
+
+    Parameters
+    ----------
+    {recipe}
+    data : Dataset
+        Gives `side_info` and `evidence` to a model that has such a parameter.
+    {trust_tables}
+
+    Returns
+    -------
+    estimator
+    """
+    return Recipe(name, random_state, use_evidence).build(Referee(data, trust_tables).view())

@@ -237,8 +237,11 @@ class Graph:
 
     def until(self, year: float) -> "Graph":
         """Return the graph as it stood at the end of `year`. Undated reports go."""
-        assert self.evidence is not None
-        return self._of_reports(self.evidence.take(is_past(self.evidence.years, year)))
+        side_info = self.once(("until", year), lambda: self.side_info.until(year))
+        graph = self if side_info is self.side_info else self.with_side_info(side_info)
+        if self.evidence is None:
+            return graph
+        return graph._of_reports(self.evidence.take(is_past(self.evidence.years, year)))
 
     def _of_reports(self, reports: Evidence) -> "Graph":
         links = binary_matrix(reports.rows, reports.cols, self.links.shape)

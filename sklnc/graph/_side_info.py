@@ -22,6 +22,9 @@ class SideInfo:
 
     Each table is also an attribute, which is a copy, or None if it was not given.
 
+    Any table but a list of names or a similarity may have a column ``known_since``, with the year
+    in which each row became known. Wherever the past is replayed, `until` leaves out later rows.
+
     Parameters
     ----------
     lncrnas, diseases : list of str, optional
@@ -39,7 +42,7 @@ class SideInfo:
         Columns ``mirna`` and ``disease``.
     genes : DataFrame, optional
         Columns ``gene``, and any of ``ensembl_id, chromosome, start, end, strand, biotype``. Each
-        lncRNA is a node, and the coding genes are its neighbours. A backtest reads the kind of a
+        lncRNA is a node, and the coding genes are its neighbours. The past has the kind of a
         gene's name only if ``named_in`` gives the annotation's year, and that is not later.
     expression : DataFrame, optional
         Genes x samples, indexed by name or, with `genes`, by Ensembl id.
@@ -152,7 +155,17 @@ class SideInfo:
                 is_cut = declared.role == "candidates" and not declared.genome_wide
                 if name in tables and is_cut and side in sides_of(name):
                     tables[name] = kind_of(name).among(tables[name], side, kept)
-        return self._with({name: t for name, t in tables.items() if len(t)}, same_hierarchy=True)
+        tables = {name: table for name, table in tables.items() if len(table)}
+        return self._with(tables, same_hierarchy="disease_hierarchy" in tables)
+
+    def until(self, year: float) -> "SideInfo":
+        """Return the tables as they stood at the end of `year`; itself if that changes nothing.
+
+        A table stays even if it is left empty, so that a model gets the same features from it.
+        """
+        tables = {name: kind_of(name).until(table, year) for name, table in self._tables.items()}
+        changed = [name for name, table in tables.items() if table is not self._tables[name]]
+        return self._with(tables, "disease_hierarchy" not in changed) if changed else self
 
     def renamed(self, side: Side, names: Mapping[str, str]) -> "SideInfo":
         """Return a copy with some names of one side replaced."""

@@ -1,31 +1,24 @@
-"""Candidates for the bench, the reasons for each, and their check against other databases."""
+"""The parts of a shortlist, for a model that you have fitted yourself.
 
-from sklnc.ranking._among import rank_among
-from sklnc.ranking._biology import fold_change_lenders, fold_change_sizes
+`sklnc.shortlist` does all of this in one call, and also screens the tables and checks the lists.
+"""
+
 from sklnc.ranking._confirm import confirm_candidates, count_confirmed
 from sklnc.ranking._explain import explain_score
-from sklnc.ranking._known import cite, known_facts, known_links, summarise_links
 from sklnc.ranking._matrix import score_matrix
-from sklnc.ranking._rank import has_genome, query_of, rank_candidates, score_candidates, score_pairs
-from sklnc.ranking._reasons import REASONS, find_reasons
+from sklnc.ranking._rank import rank_candidates
+from sklnc.ranking.among import rank_among
+from sklnc.ranking.known import known_facts, known_links
+from sklnc.ranking.reasons import find_reasons
 
 __all__ = [
-    "REASONS",
-    "cite",
     "confirm_candidates",
     "count_confirmed",
     "explain_score",
     "find_reasons",
-    "fold_change_lenders",
-    "fold_change_sizes",
-    "has_genome",
     "known_facts",
     "known_links",
-    "query_of",
     "rank_among",
     "rank_candidates",
-    "score_candidates",
     "score_matrix",
-    "score_pairs",
-    "summarise_links",
 ]

@@ -9,8 +9,9 @@ from sklnc._docs import fill_doc
 from sklnc._utils import SIDES
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline
-from sklnc.ranking._known import cite
-from sklnc.ranking._rank import query_of, rank_candidates
+from sklnc.ranking._rank import rank_candidates
+from sklnc.ranking.known import cite
+from sklnc.ranking.lists import query_of
 
 
 @fill_doc
@@ -107,15 +108,15 @@ def count_confirmed(
         among=among,
         reasons=False,
     )
-    ours, theirs = (
-        pd.crosstab(
-            [table["ranked_for"], query_of(table)],
-            confirm_candidates(table, data, reports)["check"],
-        ).reindex(
-            columns=["confirmed", "not independent", "not reported", "not covered"], fill_value=0
-        )
-        for table in (candidates, popular)
-    )
+
+    def tally(table: pd.DataFrame) -> pd.DataFrame:
+        if "check" not in table:
+            table = confirm_candidates(table, data, reports)
+        counts = pd.crosstab([table["ranked_for"], query_of(table)], table["check"])
+        outcomes = ["confirmed", "not independent", "not reported", "not covered"]
+        return counts.reindex(columns=outcomes, fill_value=0)
+
+    ours, theirs = tally(candidates), tally(popular)
     return pd.DataFrame(
         {
             "length": ours.sum(axis=1),

@@ -12,15 +12,15 @@ from sklearn.pipeline import FeatureUnion
 from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.estimators import PairClassifier
+from sklnc.genome import tables_of
 from sklnc.graph import check_pairs
 from sklnc.graph.linalg import dense
 from sklnc.metrics import positive_scores
-from sklnc.ranking._biology import describe_changes, describe_gene, describe_neighbour_change
-from sklnc.ranking._known import count_studies, known_links
 from sklnc.ranking._rank import rank_candidates
-from sklnc.ranking._reasons import summarise_reasons
+from sklnc.ranking.known import count_studies, describe_features, known_links
+from sklnc.ranking.reasons import Reasons
 from sklnc.transformers import GraphScores
-from sklnc.transformers._scores import Factor
+from sklnc.transformers.factors import Factor
 
 _RIVALS = 256
 _NEGLIGIBLE = 1e-6
@@ -157,19 +157,16 @@ def _logit(scores: Array) -> Array:
 
 
 def _facts(candidate: pd.DataFrame, data: Dataset) -> dict[str, str]:
-    lncrna, reasons = candidate["lncrna"].iloc[0], summarise_reasons(candidate, data).iloc[0]
-    graph, (row,), (col,) = data.graph.locate(check_pairs(candidate[list(SIDES)]))
-    gene = describe_gene(graph, row)
-    return {
-        Factor.STUDIED: count_studies(known_links(data, lncrna=lncrna), "lncrna"),
+    """Say what the data has behind each factor."""
+    reasons = Reasons(candidate, data).added_to(candidate).iloc[0]
+    facts: dict[str, str] = {
+        Factor.STUDIED: count_studies(known_links(data, lncrna=reasons["lncrna"]), "lncrna"),
         Factor.SIMILAR_DISEASES: reasons["similar_diseases"],
         Factor.SIMILAR_LNCRNAS: reasons["similar_lncrnas"],
         Factor.MIRNAS: reasons["shared_mirnas"],
-        Factor.CHANGE: reasons.get("fold_change") or "not called",
-        Factor.CHANGES: describe_changes(graph, row),
-        Factor.NEIGHBOUR: describe_neighbour_change(graph, row, col),
-        Factor.EXPRESSION: gene.get("expression", ""),
-        Factor.SUPPLIED: gene.get("features", ""),
-        Factor.NAME: gene.get("annotated as", ""),
-        Factor.LOCUS: gene.get("locus", "not in the annotation"),
+        Factor.SUPPLIED: describe_features(data, reasons["lncrna"]),
     }
+    graph, (row,), (col,) = data.graph.locate(check_pairs(candidate[list(SIDES)]))
+    for table in tables_of(data.side_info):
+        facts |= table.explain(graph, row, col)
+    return facts

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from sklnc._docs import fill_doc
+from sklnc._limits import check_limit
 from sklnc._utils import batches
 from sklnc.datasets import Dataset
-from sklnc.datasets._limits import check_limit
 from sklnc.graph import Pairs
-from sklnc.ranking._rank import score_pairs
+from sklnc.ranking.lists import score_pairs
 
 
 @fill_doc

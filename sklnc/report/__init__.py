@@ -4,14 +4,10 @@ from sklnc.report._evaluation_page import describe_best, describe_pairs, evaluat
 from sklnc.report._methods import write_methods
 from sklnc.report._rank_page import rank_page
 from sklnc.report._tables import format_table, read_predictions, to_csv, to_latex, to_markdown
-from sklnc.report._trust import ListNote, describe_check, describe_lists
 from sklnc.report._workbook import rank_workbook
 
 __all__ = [
-    "ListNote",
     "describe_best",
-    "describe_check",
-    "describe_lists",
     "describe_pairs",
     "evaluation_page",
     "format_table",

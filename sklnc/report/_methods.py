@@ -1,8 +1,10 @@
 """A paragraph on how a ranking was made, to paste into a paper."""
 
+from __future__ import annotations
+
 import inspect
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -10,8 +12,10 @@ import sklnc
 from sklnc._utils import count
 from sklnc.datasets import Dataset, GeneList, list_sources
 from sklnc.estimators import GraphBoostClassifier
-from sklnc.evaluation import ListCheck
-from sklnc.report._trust import describe_check
+from sklnc.report.words import describe_check
+
+if TYPE_CHECKING:
+    from sklnc.shortlists import Shortlist
 
 _USES = {
     "associations": "known links",
@@ -26,72 +30,53 @@ _USES = {
 }
 
 
-def write_methods(
-    model: Any,
-    data: Dataset,
-    *,
-    queries: Sequence[str] = (),
-    among: GeneList | None = None,
-    checks: Sequence[ListCheck] = (),
-    leak_note: str = "",
-) -> str:
-    """Write a methods paragraph for a ranking, with the sources' releases and references.
+def write_methods(result: Shortlist) -> str:
+    """Write a paragraph on how a shortlist was made, and then one reference a line.
 
     A file of your own stands under its name, with a mark where its citation belongs.
-
-    Parameters
-    ----------
-    model : estimator
-        The one that ranked.
-    data : Dataset
-    queries : list of str, optional
-        The diseases or lncRNAs that were asked for.
-    among : GeneList, optional
-        The experiment that the candidates were chosen from.
-    checks : sequence of ListCheck, optional
-        As `check_lists` returns.
-    leak_note : str, optional
-        `Referee.note`, if a table was withheld.
-
-    Returns
-    -------
-    str
-        The paragraph, and then one reference a line.
-
-    Examples
-    --------
-    >>> from sklnc.datasets import make_dataset
-    >>> write_methods(GraphBoostClassifier(random_state=0), make_dataset())[:37]
-    'Candidates were ranked with sklnc 0.1'
     """
-    sources = list_sources(data)
+    data, model, sources = result.data, result.question.fitted, list_sources(result.data)
     uses = {use: _listed(_named(own)) for use, own in sources.groupby("used_for", sort=False)}
     confirming = uses.pop("check", None)
     uses.pop("among", None)
-    given = "; ".join(f"{_use(use)} from {own}" for use, own in uses.items())
-    years = pd.Series() if data.evidence is None else data.evidence.get("year", pd.Series())
-    asked = f" for {_listed(queries)}" if queries else ""
-    sentences = [
-        f"Candidates{asked} were ranked with sklnc {sklnc.__version__}, using {_model(model)}.",
+    queries = dict.fromkeys(listing.name for listing in result.listings if listing.typed)
+    asked = f"Candidates for {_listed(queries)}" if queries else "Candidates"
+    texts = [
+        f"{asked} were ranked with sklnc {sklnc.__version__}, using {_model(model)}.",
+        _training(data),
+    ]
+    if data.synthetic:
+        texts.append(f"The data was {data.name}, in which every name is invented.")
+    if uses:
+        texts.append(f"The input was: {'; '.join(f'{_use(u)} from {s}' for u, s in uses.items())}.")
+    if leak_note := result.question.screen():
+        texts.append(f"A table was {leak_note}.")
+    texts.append(
+        "A pair that was already known, also under a synonym or a subtype of the disease, was not "
+        "a candidate."
+    )
+    if result.genes:
+        texts.append(_among(result.genes))
+    texts += map(describe_check, result.list_checks.values())
+    if confirming:
+        texts.append(
+            f"Candidates were looked up in {confirming}, not counting the papers that the model "
+            "was trained on."
+        )
+    texts.append("Scores order the candidates, and are not probabilities.")
+    references = sorted({*sources["reference"], _reference(model)} - {""})
+    return "\n\n".join(filter(None, [" ".join(texts), "\n".join(references)])) + "\n"
+
+
+def _training(data: Dataset) -> str:
+    text = (
         f"It was trained on {count(len(data.associations), 'known link(s)')} among "
         f"{count(len(data.lncrnas), 'lncRNA(s)')} and {count(len(data.diseases), 'disease(s)')}"
-        + (f", reported up to {years.max():.0f}" if years.notna().any() else "")
-        + ", with all other pairs treated as unknown.",
-        f"The data was {data.name}, in which every name is invented." * data.synthetic,
-        f"The input was: {given}." * bool(given),
-        f"A table was {leak_note}." * bool(leak_note),
-        "A pair that was already known, also under a synonym or a subtype of the disease, was not "
-        "a candidate.",
-        _among(among) if among else "",
-        *map(describe_check, checks),
-        f"Candidates were looked up in {confirming}, not counting the papers that the model was "
-        "trained on." * bool(confirming),
-        "Scores order the candidates, and are not probabilities.",
-    ]
-    references = sorted({*sources["reference"], _reference(model)} - {""})
-    return (
-        "\n\n".join(filter(None, [" ".join(filter(None, sentences)), "\n".join(references)])) + "\n"
     )
+    years = pd.Series() if data.evidence is None else data.evidence.get("year", pd.Series())
+    if years.notna().any():
+        text += f", reported up to {years.max():.0f}"
+    return f"{text}, with all other pairs treated as unknown."
 
 
 def _use(keyword: str) -> str:
@@ -118,7 +103,7 @@ def _model(model: Any) -> str:
             "its GraphBoost model, which combines gradient-boosted trees and monotone linear "
             "models on cross-fitted scores of the link graph and the side tables"
         )
-    return name + f" (random seed {seed})" * isinstance(seed, int)
+    return f"{name} (random seed {seed})" if isinstance(seed, int) else name
 
 
 def _reference(model: Any) -> str:
@@ -127,14 +112,13 @@ def _reference(model: Any) -> str:
     return " ".join(section.split("\n\n")[0].split())
 
 
-def _among(among: GeneList) -> str:
-    changes = f" Its fold changes counted as those of {among.disease}"
-    changes += " where the adjusted p was under 0.05." if "adjusted_p" in among.genes else "."
-    return (
-        f"The ranking was restricted to the "
-        f"{count(len(among.candidates), 'candidate lncRNA(s)')} among the "
-        f"{count(len(among.genes), 'gene(s)')} of {among.name} [cite]"
-        + f" that had {among.cut_offs}" * bool(among.cut_offs)
-        + "."
-        + changes * ("log2_fold_change" in among.genes)
+def _among(genes: GeneList) -> str:
+    text = (
+        f"The ranking was restricted to the {count(len(genes.candidates), 'candidate lncRNA(s)')} "
+        f"among the {count(len(genes.genes), 'gene(s)')} of {genes.name} [cite]"
     )
+    text += f" that had {genes.cut_offs}." if genes.cut_offs else "."
+    if "log2_fold_change" in genes.genes:
+        text += f" Its fold changes counted as those of {genes.disease}"
+        text += " where the adjusted p was under 0.05." if "adjusted_p" in genes.genes else "."
+    return text

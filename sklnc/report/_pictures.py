@@ -7,7 +7,7 @@ import numpy as np
 
 from sklnc._utils import Array, count
 from sklnc.datasets import Dataset
-from sklnc.transformers._genome import expression_of, fold_changes_of, levels_of
+from sklnc.genome import expression_of, fold_changes_of, levels_of
 
 _MAX_BARS, _HEIGHT = 60, 20
 # A log2 fold change of this size fills its half of the picture.
@@ -52,8 +52,8 @@ class Pictures:
 
     def of(self, lncrna: str, disease: str) -> list[Picture]:
         """Return what there is to show of a candidate."""
-        row, col, lenders = self._genes[lncrna], self._diseases[disease], self._changes.lenders
-        own = tuple(lenders.indices[lenders.indptr[col] : lenders.indptr[col + 1]].tolist())
+        row = self._genes[lncrna]
+        own = tuple(self._changes.lenders_of(self._diseases[disease]))
         return list(filter(None, [self._expression(row), self._change(row, own)]))
 
     def _draw_expression(self, row: int) -> Picture | None:
@@ -65,7 +65,7 @@ class Pictures:
         return _bars("expression", _HEIGHT * shares, _HEIGHT, (int(top),), caption)
 
     def _draw_changes(self, row: int, own: tuple[int, ...]) -> Picture | None:
-        if not (changes := self._changes.own[row]).any():
+        if not (changes := self._changes.own[[row]].toarray()[0]).any():
             return None
         heights = np.clip(changes / _FULL_CHANGE, -1, 1) * _HEIGHT / 2
         caption = (

@@ -1,27 +1,27 @@
 """A ranking as an Excel workbook, in which every name is text and nothing is a formula."""
 
+from __future__ import annotations
+
 import io
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import xlsxwriter
 
-from sklnc._docs import fill_doc
 from sklnc._utils import SIDES
 from sklnc.datasets import Dataset, list_sources
-from sklnc.evaluation import ListCheck
-from sklnc.ranking import cite, known_links
+from sklnc.ranking.known import cite
 from sklnc.report._links import disease_links, gene_links, id_url
 from sklnc.report._tables import heads_of_lists
-from sklnc.report._trust import ListNote, describe_check, general_caveats
+from sklnc.report.words import describe_check, general_caveats
+
+if TYPE_CHECKING:
+    from sklnc.shortlists import Shortlist
 
 _MAX_ROWS = 50_000
-_TOO_MANY_KNOWN = (
-    "The {:,} reports are too many for a sheet. `sklnc explain` lists those of a name."
-)
 # Excel takes 65,530 links on a sheet, and 32,767 characters in a cell.
 _MAX_LINKS, _MAX_TEXT = 65_000, 32_000
 _LINKED = "hgnc_id", "ensembl_id", "disease_id", "paper"
@@ -29,69 +29,32 @@ _DIGITS = {"score": 4, "specificity": 2}
 _PROSE = "caveat", "reference"
 
 
-@fill_doc
-def rank_workbook(
-    candidates: pd.DataFrame,
-    data: Dataset,
-    *,
-    checks: Sequence[ListCheck] = (),
-    notes: Sequence[ListNote] = (),
-    unstudied: pd.DataFrame | None = None,
-    among: pd.DataFrame | None = None,
-    methods: str = "",
-) -> bytes:
-    """Write a ranking as the content of an .xlsx file, with ids, links and rounded scores.
+def rank_workbook(result: Shortlist) -> bytes:
+    """Write a shortlist as the content of an .xlsx file, with ids, links and rounded scores.
 
-    Its sheets are Candidates; Unstudied and Your genes, if given; Known; Caveats; and Sources. A
-    sheet has at most 50,000 rows, and Caveats says so if one was cut or left out.
-
-    Parameters
-    ----------
-    candidates : DataFrame
-        As `rank_candidates` or `confirm_candidates` returns.
-    {data}
-    checks : sequence of ListCheck, optional
-        As `check_lists` returns.
-    notes : sequence of ListNote, optional
-        As `describe_lists` returns.
-    unstudied : DataFrame, optional
-        Lists of unstudied lncRNAs, for a sheet of their own.
-    methods : str, optional
-        As `write_methods` returns.
-    among : DataFrame, optional
-        As `rank_among` returns.
-
-    Returns
-    -------
-    bytes
+    Its sheets are Candidates; Unstudied and Your genes, if there are any; Known; Caveats; and
+    Sources. A sheet has at most 50,000 rows, and Caveats says so if one was cut or left out.
     """
-    lists = {"Candidates": candidates, "Unstudied": unstudied}
-    whole = {name: table for name, table in lists.items() if table is not None}
+    data, whole = result.data, {"Candidates": result.candidates}
+    if any(map(result.is_beside, result.tables)):
+        whole["Unstudied"] = result.unstudied
     sheets = {name: _with_ids(heads_of_lists(t, _MAX_ROWS), data) for name, t in whole.items()}
-    known = _known(candidates, notes, data)
-    # The first so many in the alphabet would pass for all.
-    others = {
-        "Your genes": among,
-        "Known": _with_ids(known, data) if len(known) <= _MAX_ROWS else None,
-    }
-    whole |= {name: table for name, table in others.items() if table is not None}
-    sheets |= {name: whole[name].head(_MAX_ROWS) for name in whole if name not in sheets}
+    if result.genes:
+        whole["Your genes"], sheets["Your genes"] = result.among, result.among.head(_MAX_ROWS)
     caveats = [
-        *(
-            (name, f"This sheet has {len(sheets[name]):,} of {len(table):,} rows.")
-            for name, table in whole.items()
-            if len(sheets[name]) < len(table)
-        ),
-        *[("Known", _TOO_MANY_KNOWN.format(len(known)))] * (len(known) > _MAX_ROWS),
-        *[(data.name, "Every name, link and paper is invented.")] * data.synthetic,
-        *(("all lists", text) for text in [*general_caveats(data), *map(describe_check, checks)]),
-        *((n.name + " (unstudied)" * n.unstudied, text) for n in notes for text in n.texts),
-        *(("the data", " ".join(text.split())) for text in data.DESCR.split("\n\n") if text),
-        *(("reading", line) for line in data.log.headlines()),
+        (name, f"This sheet has {len(sheets[name]):,} of {len(table):,} rows.")
+        for name, table in whole.items()
+        if len(sheets[name]) < len(table)
     ]
-    sheets["Caveats"] = pd.DataFrame(caveats, columns=["about", "caveat"])
-    paragraph = {"used_for": "methods paragraph", "reference": methods.partition("\n")[0]}
-    sheets["Sources"] = pd.concat([list_sources(data), pd.DataFrame([paragraph] * bool(methods))])
+    if len(known := result.known.rename(columns={"pmid": "paper"})) <= _MAX_ROWS:
+        papers = known["paper"].map(cite, na_action="ignore")
+        sheets["Known"] = _with_ids(known.assign(paper=papers), data)
+    else:  # the first so many in the alphabet would pass for all
+        advice = "`sklnc explain` lists those of a name."
+        caveats.append(("Known", f"The {len(known):,} reports are too many for a sheet. {advice}"))
+    sheets["Caveats"] = pd.DataFrame([*caveats, *_caveats(result)], columns=["about", "caveat"])
+    paragraph = {"used_for": "methods paragraph", "reference": result.methods.partition("\n")[0]}
+    sheets["Sources"] = pd.concat([list_sources(data), pd.DataFrame([paragraph])])
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
@@ -118,16 +81,18 @@ def _with_ids(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     )
 
 
-def _known(candidates: pd.DataFrame, notes: Sequence[ListNote], data: Dataset) -> pd.DataFrame:
-    """List the reports on the queries. If every disease is one, each report stands once."""
-    listed = {side: candidates[side][candidates["ranked_for"] == side].tolist() for side in SIDES}
-    asked = {side: {*listed[side], *(n.name for n in notes if n.side == side)} for side in SIDES}
-    if asked["disease"] >= set(data.associations["disease"]) and len(asked["disease"]) > 1:
-        links = known_links(data)
-    else:
-        links = pd.concat(known_links(data, **{side: sorted(own)}) for side, own in asked.items())
-    links = links.drop_duplicates(ignore_index=True).rename(columns={"pmid": "paper"})
-    return links.assign(paper=links["paper"].map(cite, na_action="ignore"))
+def _caveats(result: Shortlist) -> Iterator[tuple[str, str]]:
+    """Yield what each caveat is about, and its text."""
+    data = result.data
+    if data.synthetic:
+        yield data.name, "Every name, link and paper is invented."
+    for text in [*general_caveats(data), *map(describe_check, result.list_checks.values())]:
+        yield "all lists", text
+    for note in result.notes.values():
+        about = f"{note.name} (unstudied)" if note.unstudied else note.name
+        yield from ((about, text) for text in [note.reading, *note.findings] if text)
+    yield from (("the data", " ".join(text.split())) for text in data.DESCR.split("\n\n") if text)
+    yield from (("reading", line) for line in data.log.headlines())
 
 
 def _write(sheet: Any, table: pd.DataFrame, styles: Mapping[str, Any]) -> None:

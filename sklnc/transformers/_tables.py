@@ -6,7 +6,7 @@ import numpy as np
 
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array
-from sklnc.graph import Graph, SideInfo, sides_of
+from sklnc.graph import Graph, SideInfo, sides_of, undated
 from sklnc.transformers.base import CrossFitTransformer, Featurizer
 
 
@@ -27,7 +27,7 @@ class TableFeatures(CrossFitTransformer):
         table = getattr(graph.side_info, self._table)
         self.means_, self.gaps_, self.columns_ = np.empty(0), np.empty(0, dtype=bool), []
         if table is not None:
-            numbers = table.select_dtypes("number")
+            numbers = undated(table).select_dtypes("number")
             self.means_ = numbers.mean().fillna(0).to_numpy()
             self.gaps_ = numbers.isna().any().to_numpy()
             self.columns_ = numbers.columns.tolist()

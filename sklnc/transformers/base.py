@@ -14,7 +14,16 @@ from sklearn.utils.validation import check_is_fitted
 from sklnc._base import OnPairs, all_or_nothing
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Side, check_choice
-from sklnc.graph import Graph, HashMask, Mask, Pairs, SideInfo, check_labelled, check_pairs
+from sklnc.graph import (
+    Graph,
+    HashMask,
+    Mask,
+    Pairs,
+    PastMask,
+    SideInfo,
+    check_labelled,
+    check_pairs,
+)
 
 #: Maps the rows and columns of some pairs to their features.
 Featurizer: TypeAlias = Callable[[Array, Array], Array]
@@ -206,7 +215,8 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
     def _features(self, X: Any, mask: Mask | None) -> Array:
         pairs = self._check_input(X)
         check_feature_bytes(len(pairs), self.n_features_out_)
-        if mask is None or not self.reads_labels:
+        # The past also lacks the later rows of a table, so it bears on every transformer.
+        if mask is None or not (self.reads_labels or isinstance(mask, PastMask)):
             featurizer, rows, cols = self.locate(pairs)
             return featurizer(rows, cols)
         graph, rows, cols = self.graph_.locate(pairs)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sklnc.datasets import _limits, read_dataset
+from sklnc import _limits, read_dataset
 from sklnc.datasets._tables import _files
 
 NAMES = [f"LNC-\u00e9{chr(97 + i % 26)}{i}" for i in range(40)]

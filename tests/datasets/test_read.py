@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sklnc.datasets import _limits, read_dataset
+from sklnc import _limits, read_dataset
 from sklnc.evaluation import make_model
 from sklnc.ranking import rank_candidates
 

@@ -3,9 +3,9 @@
 import pytest
 
 from sklnc import SideInfo, transformers
+from sklnc._limits import LIMITS
 from sklnc.cli import main
 from sklnc.datasets import make_dataset
-from sklnc.datasets._limits import LIMITS
 from sklnc.estimators.baselines import _ldap, _lightgcn, _mflda
 from sklnc.evaluation import make_model
 from sklnc.transformers import _svd, _three_layers, base

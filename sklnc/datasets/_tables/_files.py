@@ -17,9 +17,9 @@ from typing import IO, Any, TypeAlias
 
 import ftfy
 
+from sklnc._limits import LIMITS, check_limit
 from sklnc._paths import split_variable
 from sklnc._utils import quote
-from sklnc.datasets._limits import LIMITS, check_limit
 from sklnc.datasets._log import ReadLog
 
 FilePath: TypeAlias = str | PathLike[str]

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from sklnc._limits import check_limit
 from sklnc._utils import Array, quote
-from sklnc.datasets._limits import check_limit
 from sklnc.datasets._names import clean
 from sklnc.datasets._tables._columns import below_header, titles_in, to_numbers, widest_row
 from sklnc.datasets._tables._headers import WORDS, is_title, names_role, share_like

@@ -14,8 +14,8 @@ from numpy.lib.format import read_array as read_npy
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from scipy import sparse
 
+from sklnc._limits import LIMITS, check_limit
 from sklnc._utils import SIDES, Array, quote
-from sklnc.datasets._limits import LIMITS, check_limit
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._headers import names_role
 

@@ -10,16 +10,21 @@ from sklnc.graph._kinds._genome import (
     called_changes,
     describe_non_logs,
     is_lncrna,
+    one_change_each,
     without_versions,
 )
+from sklnc.graph._kinds._plain import DATE, undated
 
 __all__ = [
+    "DATE",
     "biotypes_of",
     "called_changes",
     "describe_non_logs",
     "is_lncrna",
     "kind_of",
+    "one_change_each",
     "sides_of",
+    "undated",
     "without_versions",
 ]
 

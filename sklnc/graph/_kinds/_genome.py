@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._utils import Side, quote
-from sklnc.graph._kinds._plain import Kind, PairNumbers, PairValues
+from sklnc.graph._kinds._plain import DATE, Kind, PairNumbers
 
 _LNCRNA = (
     r"li?nc_?rna|antisense(_rna)?|processed_transcript|sense_(intronic|overlapping)|non_coding|"
@@ -49,7 +49,8 @@ class Annotation(Kind):
         texts = texts.fillna({"symbol": genes}).fillna("").astype(str)
         texts["ensembl_id"] = without_versions(texts["ensembl_id"])
         texts["strand"] = texts["strand"].replace(_STRANDS)
-        numbers = self._numbers(given.reindex(columns=["start", "end", "named_in"]), genes)
+        numeric = ["start", "end", "named_in", *given.columns.intersection([DATE])]
+        numbers = self._numbers(given.reindex(columns=numeric), genes)
         table = pd.concat([genes.rename("gene"), texts.astype(object), numbers], axis=1)
         table = table.drop_duplicates(ignore_index=True)
         self._once_each(pd.Index(table["gene"]))
@@ -67,6 +68,12 @@ class Annotation(Kind):
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
         return super().renamed(table, side, spellings).drop_duplicates("gene")
 
+    def until(self, table: pd.DataFrame, year: float) -> pd.DataFrame:
+        # A gene gets its symbol once it is studied, so one without a date may tell the future.
+        table = super().until(table, year)
+        is_later = ~(table["named_in"] <= year) & (table["symbol"] != "")
+        return table.assign(symbol=table["symbol"].mask(is_later, "")) if is_later.any() else table
+
     def align(self, table: pd.DataFrame, names: pd.Index) -> pd.DataFrame:
         """Return the row of each name, with NaN for one that the table lacks."""
         return table.set_index("gene").reindex(names)
@@ -77,7 +84,7 @@ class FoldChanges(PairNumbers):
 
     def check(self, value: Any) -> pd.DataFrame:
         table = self._frame(value, (*self.keys, "log2_fold_change")).drop_duplicates()
-        checked = super().check(table.filter([*self.keys, "log2_fold_change", "adjusted_p"]))
+        checked = super().check(table.filter([*self.keys, "log2_fold_change", "adjusted_p", DATE]))
         for disease, changes in checked.groupby("disease")["log2_fold_change"]:
             if fault := describe_non_logs(changes.dropna().to_numpy()):
                 raise ValueError(f"{self.name} for {disease!r} {fault}.")
@@ -90,13 +97,7 @@ class FoldChanges(PairNumbers):
         return table["disease"].unique().tolist() if side == "disease" else []
 
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
-        # Of several rows for one pair, the largest change that was called is kept.
-        table = Kind.renamed(self, table, side, spellings).reset_index(drop=True)
-        order = np.lexsort((table["log2_fold_change"], -called_changes(table).abs()))
-        return table.iloc[order].drop_duplicates(list(self.keys)).sort_index()
-
-    def align(self, table: pd.DataFrame, lncrnas: pd.Index, diseases: pd.Index) -> PairValues:
-        return super().align(table[[*self.keys, "log2_fold_change"]], lncrnas, diseases)
+        return one_change_each(Kind.renamed(self, table, side, spellings))
 
 
 def called_changes(table: pd.DataFrame) -> pd.Series:
@@ -105,6 +106,20 @@ def called_changes(table: pd.DataFrame) -> pd.Series:
     studies = table.groupby(["disease", "source"], dropna=False, observed=True)["adjusted_p"]
     called = (table["adjusted_p"] < _SIGNIFICANT) | (studies.transform("count") == 0)
     return table["log2_fold_change"].fillna(0).where(called, 0)
+
+
+def one_change_each(table: pd.DataFrame) -> pd.DataFrame:
+    """Keep one fold change for each gene and disease: the user's, or else the largest.
+
+    The user's rows are marked in a column ``is_own``. A change that their study called wins,
+    whatever its size and sign. One that it did not call leaves a called one in place, since a
+    small study misses many real changes.
+    """
+    table = table.reset_index(drop=True)
+    sizes = called_changes(table).abs()
+    wins = table.reindex(columns=["is_own"])["is_own"].eq(True) & (sizes > 0)
+    order = np.lexsort((table["log2_fold_change"], -sizes, ~wins))
+    return table.iloc[order].drop_duplicates(["gene", "disease"]).sort_index()
 
 
 def describe_non_logs(values: np.ndarray) -> str:

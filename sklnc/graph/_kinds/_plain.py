@@ -16,6 +16,14 @@ from sklnc.graph.linalg import binary_matrix
 # The side of each column that is not called by it.
 _SIDE_OF = {"child": "disease", "parent": "disease", "gene": "lncrna"}
 
+#: The column that dates the rows of a table. A row without a year counts as always known.
+DATE = "known_since"
+
+
+def undated(table: pd.DataFrame) -> pd.DataFrame:
+    """Return a table without its dates, which are no feature."""
+    return table.drop(columns=DATE, errors="ignore")
+
 
 class Kind:
     """A table with its names in the columns that its declaration gives."""
@@ -25,7 +33,7 @@ class Kind:
 
     def check(self, value: Any) -> Any:
         """Return a user's value as a clean table, or raise a `ValueError` that names the cause."""
-        return self._texts(value, self.keys).drop_duplicates(ignore_index=True)
+        return self._distinct_rows(value, self.keys)
 
     def names(self, table: Any, side: Side) -> list[str]:
         """List the names of one side, as often as they occur."""
@@ -42,6 +50,11 @@ class Kind:
     def among(self, table: Any, side: Side, names: Collection[str]) -> Any:
         """Keep what is said of these names."""
         return table[table[self.keys_of(side)].isin(set(names)).all(axis=1)]
+
+    def until(self, table: Any, year: float) -> Any:
+        """Keep what was known at the end of `year`. If that is all, return the table itself."""
+        is_later = table[DATE] > year if DATE in getattr(table, "columns", ()) else np.array(False)
+        return table[~is_later] if is_later.any() else table
 
     def keys_of(self, side: Side) -> list[str]:
         """List the columns that hold the names of one side."""
@@ -62,6 +75,15 @@ class Kind:
                 f"{self.name} needs the columns {quote(columns, 9)}; got {quote(table)}."
             )
         return table.set_axis(columns, axis=1)
+
+    def _distinct_rows(self, value: Any, columns: tuple[str, ...]) -> pd.DataFrame:
+        """Return some columns of text and any dates. Of equal rows, the earliest is kept."""
+        given = self._frame(value, columns)
+        table = self._texts(given, columns)
+        if DATE in given:
+            table = table.join(self._numbers(given[[DATE]], table.to_numpy()))
+            table = table.sort_values(DATE, na_position="first", kind="stable")
+        return table.drop_duplicates(list(columns)).sort_index(ignore_index=True)
 
     def _texts(self, value: Any, columns: tuple[str, ...]) -> pd.DataFrame:
         table = self._frame(value, columns)
@@ -114,7 +136,7 @@ class Sequences(Kind):
     """About a node: its sequence. Of several under one name, renaming keeps the longest."""
 
     def check(self, value: Any) -> pd.DataFrame:
-        table = self._texts(value, (*self.keys, "sequence")).drop_duplicates(ignore_index=True)
+        table = self._distinct_rows(value, (*self.keys, "sequence"))
         if len(repeated := table["lncrna"][table["lncrna"].duplicated()]):
             raise ValueError(f"{self.name} has several sequences for {quote(repeated.unique())}.")
         return table
@@ -136,14 +158,14 @@ class NodeNumbers(Kind):
         return table.index.tolist() if self.keys_of(side) else []
 
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
-        return table.groupby(table.index.map(spellings), sort=False).mean()
+        return _averaged(table.groupby(table.index.map(spellings), sort=False))
 
     def among(self, table: pd.DataFrame, side: Side, names: Collection[str]) -> Any:
         return table[table.index.isin(names)]
 
     def align(self, table: pd.DataFrame, names: pd.Index) -> Array:
         """Return the row of each name, with NaN for one that the table lacks."""
-        return table.reindex(names).to_numpy(dtype=float)
+        return undated(table).reindex(names).to_numpy(dtype=float)
 
     def _indexed(self, value: Any) -> pd.DataFrame:
         if not isinstance(value, pd.DataFrame):
@@ -245,7 +267,7 @@ class PairNumbers(Kind):
 
     def renamed(self, table: pd.DataFrame, side: Side, spellings: Mapping[str, str]) -> Any:
         table = super().renamed(table, side, spellings)
-        return table.groupby(list(self.keys), sort=False, as_index=False).mean()
+        return _averaged(table.groupby(list(self.keys), sort=False)).reset_index()
 
     def align(self, table: pd.DataFrame, lncrnas: pd.Index, diseases: pd.Index) -> "PairValues":
         """Return a function from the positions of pairs among these names to their numbers."""
@@ -253,7 +275,7 @@ class PairNumbers(Kind):
             n.get_indexer(table[k]) for n, k in zip((lncrnas, diseases), self.keys, strict=True)
         )
         found = (rows >= 0) & (cols >= 0)
-        values = table.drop(columns=list(self.keys)).to_numpy(dtype=float)
+        values = undated(table).drop(columns=list(self.keys)).to_numpy(dtype=float)
         return PairValues(rows[found] * len(diseases) + cols[found], values[found], len(diseases))
 
 
@@ -269,3 +291,9 @@ class PairValues:
         return self._values[
             self._cells.get_indexer(rows.astype(np.int64) * self._n_diseases + cols)
         ]
+
+
+def _averaged(groups: Any) -> pd.DataFrame:
+    """Average each group of rows. A mean is known only once all its rows are."""
+    means = groups.mean()
+    return means.assign(**{DATE: groups[DATE].max()}) if DATE in means else means

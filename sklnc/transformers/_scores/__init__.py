@@ -9,7 +9,6 @@ import numpy as np
 from sklnc._utils import Array
 from sklnc.graph import Graph
 from sklnc.transformers._scores._context import Context, Scores
-from sklnc.transformers._scores._factors import Factor, factor_of
 from sklnc.transformers._scores._features import feature_scores
 from sklnc.transformers._scores._genome import (
     GENE_PRIOR,
@@ -22,8 +21,9 @@ from sklnc.transformers._scores._nodes import FAME, node_scores
 from sklnc.transformers._scores._relatives import linked_relatives
 from sklnc.transformers._scores._votes import disease_votes, lncrna_votes
 from sklnc.transformers._scores._walks import ease, walks
+from sklnc.transformers.factors import factor_of
 
-__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "Factor", "PairScores"]
+__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "PairScores"]
 
 #: Each yields named scores of some pairs that grow with the support for a link, and yields none
 #: if it lacks its table. The positions of the pairs may be a column and a row, which broadcast.

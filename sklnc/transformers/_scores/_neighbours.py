@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import Array, Side
+from sklnc.genome import loci_of
 from sklnc.graph import Graph, sides_of
 from sklnc.graph.linalg import (
     Columns,
@@ -18,7 +19,6 @@ from sklnc.graph.linalg import (
     unit_rows,
     with_diagonal,
 )
-from sklnc.transformers._genome import loci_of
 from sklnc.transformers._name import NameSimilarity
 from sklnc.transformers._scores._context import Context
 from sklnc.transformers._semantic import semantic_columns

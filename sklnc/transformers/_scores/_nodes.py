@@ -88,7 +88,7 @@ def _either_side(graph: Graph, side: Side) -> Scores:
     yield "degree", np.log1p(degrees)
     yield "partner_degree", graph.profiles(side) @ np.log1p(partners) * reciprocal(degrees)
     yield "rare_partners", np.log1p(graph.profiles(side) @ reciprocal(partners))
-    if len(graph.side_info.mirnas):
+    if graph.side_info.has("lncrna_mirna") or graph.side_info.has("mirna_disease"):
         yield "mirnas", np.log1p(np.diff(graph.mirna_profiles(side).indptr))
     if graph.evidence is not None:
         papers = graph.evidence.weights(graph.links.shape, decay=1)

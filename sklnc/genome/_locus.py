@@ -1,15 +1,20 @@
 """Where a gene lies, and what it is called."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from sklnc._docs import fill_doc
 from sklnc._utils import Array
+from sklnc.genome._table import GenomeTable, with_gaps_filled
 from sklnc.graph import Graph, is_lncrna
-from sklnc.transformers._genome._base import GeneFeatures, with_gaps_filled
+
+LOCUS_FACTOR, NAME_FACTOR = "its locus", "its name and gene family"
 
 _CHROMOSOME = 10**10  # longer than any, so that one axis holds them all
 _SHARED_PROMOTER = 2_000
+# A coding gene further off than this is nobody's neighbour.
+_NEXT_DOOR = 100_000
 _BIOTYPES = "lincrna", "antisense", "processed_transcript", "sense_intronic", "sense_overlapping"
 # An annotation names a gene after its clone or its id until someone has looked at it.
 _NAME_KINDS = {
@@ -113,33 +118,47 @@ def _within(positions: pd.Series, centres: pd.Series, reach: int) -> Array:
     return positions.searchsorted(centres + reach) - positions.searchsorted(centres - reach)
 
 
-@fill_doc
-class LocusFeatures(GeneFeatures):
-    """The lncRNA's locus in ``side_info.genes``: biotype, length, neighbours and kind of name.
+def _features(graph: Graph) -> dict[str, pd.DataFrame]:
+    table = locus_features(graph).drop(columns="locus_known")
+    of_name = table.columns.str.startswith("name_")
+    return {LOCUS_FACTOR: table.loc[:, ~of_name], NAME_FACTOR: table.loc[:, of_name]}
 
-    A gene that the table lacks gets the medians, and 0 in the last column.
 
-    Parameters
-    ----------
-    side_info : SideInfo, optional
-        Holds the table.
+def _reasons(graph: Graph, rows: Array, cols: Array) -> list[str]:
+    distinct, places = np.unique(rows, return_inverse=True)
+    texts = [_describe_neighbour(locus) for locus in loci_of(graph).iloc[distinct].itertuples()]
+    return [texts[place] for place in places]
 
-    Attributes
-    ----------
-    {fitted_transformer}
 
-    See Also
-    --------
-    ExpressionFeatures : How much the gene is expressed, and where.
-    FoldChangeFeatures : How the gene changes in a disease.
+def _describe_neighbour(locus: Any) -> str:
+    if not locus.distance <= _NEXT_DOOR:
+        return ""
+    where = f"starts {locus.distance / 1000:,.1f} kb away"
+    if locus.strand in ("+", "-"):
+        where += ", opposite strand" if locus.opposite else ", same strand"
+    return f"{locus.neighbour} ({where})"
 
-    Examples
-    --------
-    >>> from sklnc.datasets import make_dataset
-    >>> data = make_dataset(n_unstudied=50)
-    >>> LocusFeatures(side_info=data.side_info).fit(data.associations).get_feature_names_out()[5]
-    'log_length'
-    """
 
-    def _table(self, graph: Graph) -> pd.DataFrame:
-        return locus_features(graph)
+def _facts(graph: Graph, row: int) -> dict[str, str]:
+    locus = loci_of(graph).iloc[row]
+    if pd.isna(locus.start):
+        return {}
+    span = f"{locus.chromosome}:{locus.start:,.0f}-{locus.end:,.0f}"
+    return {
+        "locus": f"{span} ({locus.strand})" if locus.strand else span,
+        "annotated as": locus.symbol,
+        "coding neighbour": _describe_neighbour(locus),
+    }
+
+
+def _explain(graph: Graph, row: int, col: int) -> dict[str, str]:
+    facts = _facts(graph, row)
+    return {
+        LOCUS_FACTOR: facts.get("locus", "not in the annotation"),
+        NAME_FACTOR: facts.get("annotated as", ""),
+    }
+
+
+LOCUS = GenomeTable(
+    "genes", _features, "coding_neighbour", _reasons, _facts, _explain, nonlinear=("id_number",)
+)

@@ -3,15 +3,6 @@
 import pandas as pd
 
 from sklnc.datasets import Dataset
-from sklnc.graph import SideInfo
-
-
-def without_later_names(side_info: SideInfo, year: int) -> SideInfo:
-    """Blank the annotation's symbols, unless it dates them to `year` or earlier."""
-    genes = side_info.genes
-    if genes is None or (dated := genes["named_in"] <= year).all():
-        return side_info
-    return side_info.replace(genes=genes.assign(symbol=genes["symbol"].where(dated, "")))
 
 
 def pseudonyms(data: Dataset) -> dict[str, str]:

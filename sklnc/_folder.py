@@ -27,12 +27,15 @@ def result_files(command: str, options: Mapping[str, Any]) -> list[str]:
         return ["known.csv", "facts.csv", "factors.csv", "reading.csv", RECORD]
     if command == "rank":
         names = ["candidates.csv", "unstudied.csv", "candidates.xlsx", "methods.txt"]
-        names += ["among.csv"] * bool(options.get("among"))
+        if options.get("among"):
+            names.append("among.csv")
     else:
         tables = "audit" if command == "audit" else "summary", "comparison"
         names = ["scores.csv", *(f"{table}.{suffix}" for table in tables for suffix in _TABLES)]
-        names += ["folds.csv", "predictions.csv"] * bool(options.get("export"))
-        names += ["tuning.csv"] * bool(options.get("tune"))
+        if options.get("export"):
+            names += ["folds.csv", "predictions.csv"]
+        if options.get("tune"):
+            names.append("tuning.csv")
     return [*names, "report.html", "reading.csv", RECORD]
 
 
@@ -52,7 +55,7 @@ class Folder:
             tempfile.TemporaryDirectory(dir=nearest).cleanup()
         except OSError as error:
             raise ValueError(
-                f"Cannot write to {path}: {error.strerror}. Choose another --out."
+                f"Cannot write to {path}: {error.strerror}. Choose another folder (--out)."
             ) from None
 
     def write(self, files: Mapping[str, str | bytes], record: dict[str, Any]) -> None:
@@ -79,11 +82,11 @@ class Folder:
         for name in names:
             file = self.path / name
             if self._is_input(name):
-                raise ValueError(f"{file} is an input; choose another --out.")
+                raise ValueError(f"{file} is an input; choose another folder (--out).")
             if name not in own and (file.exists() or file.is_symlink()):
                 raise ValueError(
                     f"{file} would be overwritten, but sklnc did not write it, or it has been "
-                    "edited since. Move it, or choose another --out."
+                    "edited since. Move it, or choose another folder (--out)."
                 )
         return own
 

@@ -7,11 +7,12 @@ import pandas as pd
 
 from sklnc._utils import SIDES, Side, count, other_side
 from sklnc.datasets import Dataset, gene_records
+from sklnc.genome import fold_changes_of, tables_of
+from sklnc.graph import undated
 from sklnc.graph.linalg import cells_at
-from sklnc.ranking._biology import describe_changes, describe_gene, fold_change_lenders
 
 _REPORT = ["source", "pmid", "year", "year_estimated"]
-_MAX_NAMED = 5
+_MAX_NAMED, _MAX_FEATURES = 5, 3
 
 
 def known_links(
@@ -74,18 +75,7 @@ def known_links(
 
 
 def summarise_links(links: pd.DataFrame) -> pd.DataFrame:
-    """Join the rows of `known_links` into one for each pair.
-
-    Parameters
-    ----------
-    links : DataFrame
-        As `known_links` returns.
-
-    Returns
-    -------
-    DataFrame
-        ``lncrna, disease, known_as, papers``, with the closest reports' names and papers first.
-    """
+    """Join the rows of `known_links` into one a pair: ``lncrna, disease, known_as, papers``."""
     texts: dict[tuple[str, str], tuple[dict[str, None], dict[str, None]]] = {}
     columns = [*SIDES, *(f"{side}_reported_as" for side in SIDES), "pmid"]
     for lncrna, disease, gene, name, pmid in links[columns].to_numpy().tolist():
@@ -139,8 +129,27 @@ def count_studies(links: pd.DataFrame, side: Side) -> str:
     if links.empty:
         return "no known link"
     partners = count(links[other].nunique(), "disease(s)" if side == "lncrna" else "lncRNA(s)")
-    n_papers = links["pmid"].nunique()
-    return f"linked to {partners}" + f", by {count(n_papers, 'paper(s)')}" * bool(n_papers)
+    if n_papers := links["pmid"].nunique():
+        return f"linked to {partners}, by {count(n_papers, 'paper(s)')}"
+    return f"linked to {partners}"
+
+
+def fold_change_lenders(data: Dataset, diseases: list[str]) -> dict[str, list[str]]:
+    """Name the diseases whose fold changes stand for each one's; empty if the data has none."""
+    if not data.side_info.has("differential_expression"):
+        return {}
+    graph = data.graph.including(diseases=diseases)
+    changes, cols = fold_changes_of(graph), graph.diseases.names.get_indexer(diseases)
+    lenders = (changes.measured[changes.lenders_of(col)].tolist() for col in cols)
+    return dict(zip(diseases, lenders, strict=True))
+
+
+def describe_features(data: Dataset, lncrna: str) -> str:
+    """Give the first few of an lncRNA's supplied features."""
+    if (table := data.side_info.lncrna_features) is None:
+        return ""
+    own = undated(table).reindex([lncrna]).iloc[0, :_MAX_FEATURES].dropna()
+    return "; ".join(f"{name} {value:.3g}" for name, value in own.items())
 
 
 def _reports(data: Dataset) -> pd.DataFrame:
@@ -166,15 +175,15 @@ def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
     graph = data.graph
     row = graph.lncrnas.names.get_loc(name)
     mirnas = data.side_info.mirnas[graph.mirna_profiles("lncrna")[[row]].indices]
-    return {
+    facts = {
         "ids": "; ".join(filter(None, record[["hgnc_id", "ensembl_id"]])),
         "kind": record["locus_type"] or record["biotype"],
         "reported as": _other_names(links, "lncrna", name),
         "links": count_studies(links, "lncrna"),
-        **describe_gene(graph, row),
-        "fold changes": describe_changes(graph, row),
-        "miRNAs": _some(mirnas.tolist()),
     }
+    for table in reversed(tables_of(data.side_info)):
+        facts |= table.facts(graph, row)
+    return facts | {"features": describe_features(data, name), "miRNAs": _some(mirnas.tolist())}
 
 
 def _disease_facts(data: Dataset, name: str) -> dict[str, str]:
@@ -192,5 +201,6 @@ def _disease_facts(data: Dataset, name: str) -> dict[str, str]:
 
 
 def _some(names: list[str]) -> str:
-    more = len(names) - _MAX_NAMED
-    return "; ".join(names[:_MAX_NAMED]) + f"; and {more:,} more" * (more > 0)
+    if len(names) > _MAX_NAMED:
+        names = [*names[:_MAX_NAMED], f"and {len(names) - _MAX_NAMED:,} more"]
+    return "; ".join(names)

@@ -3,9 +3,14 @@
 import re
 from enum import StrEnum
 
+from sklnc.genome import CHANGE_FACTOR, LOCUS_FACTOR, NAME_FACTOR
+
 
 class Factor(StrEnum):
-    """What may raise or lower the score of an lncRNA for one disease."""
+    """What may raise or lower the score of an lncRNA for one disease.
+
+    The tables of `sklnc.genome` name their own factors.
+    """
 
     STUDIED = "how much it is studied"
     SIMILAR_DISEASES = "its links to similar diseases"
@@ -13,31 +18,24 @@ class Factor(StrEnum):
     MIRNAS = "its miRNAs"
     SEQUENCE = "its sequence"
     SUPPLIED = "its other features"
-    CHANGE = "its fold change in this disease"
-    CHANGES = "its fold changes across diseases"
-    NEIGHBOUR = "its coding neighbour's fold change"
-    EXPRESSION = "its level of expression"
-    COEXPRESSION = "expression like this disease's lncRNAs"
-    LOCUS = "its locus"
-    NAME = "its name and gene family"
     DISEASE = "the disease"
 
 
 # The first that matches a score's name is its factor.
-_PATTERNS = {
+_PATTERNS: dict[str, str] = {
     Factor.DISEASE: "disease_.*",
     Factor.MIRNAS: "lncrna_mirnas|lncrna_neighbour_degree|mirna_lncrna_vote|mirna_paths",
     Factor.SEQUENCE: "sequence_.*",
     Factor.SUPPLIED: "lncrna_feature_degree|(feature|supplied)_lncrna_vote|feature_paths",
-    Factor.NAME: "lncrna_name_brevity",
-    Factor.LOCUS: "lncrna_measured|gene_prior",
-    Factor.CHANGE: "pair_prior",
+    NAME_FACTOR: "lncrna_name_brevity",
+    LOCUS_FACTOR: "lncrna_measured|gene_prior",
+    CHANGE_FACTOR: "pair_prior",
     Factor.STUDIED: "attention|lncrna_.*",
     Factor.SIMILAR_LNCRNAS: "(profile|recent|walk|ease)_.*",
     Factor.SIMILAR_DISEASES: ".*_disease_vote|(un)?(linked|explained|ancestor)_.*",
 }
 
 
-def factor_of(score: str) -> Factor:
+def factor_of(score: str) -> str:
     """Return the factor of a score, but for any terms that `genome_terms` takes out of it."""
     return next(factor for factor, pattern in _PATTERNS.items() if re.fullmatch(pattern, score))

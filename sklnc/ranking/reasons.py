@@ -1,24 +1,22 @@
 """The known facts that speak for a candidate."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
+from sklnc.genome import tables_of
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, products, scale, unit_rows
-from sklnc.ranking._biology import BIOLOGY, describe_biology
-from sklnc.ranking._known import cite
+from sklnc.ranking.known import cite
 from sklnc.transformers._semantic import semantic_columns
 from sklnc.transformers._sequence import centred_kmer_profiles
 
-#: The kinds of reason, which are also columns of `rank_candidates`.
-REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")
-
-#: The candidates of a list that a figure has.
-MAX_DRAWN = 20
-
-_PER_KIND, _MAX_BRIDGES = 3, 6
+# The kinds of reason that rest on links. Each of the genome's tables adds one.
+_KINDS = "similar_diseases", "similar_lncrnas", "shared_mirnas"
+_PER_KIND = 3
 _MAX_PAPERS = 3
 _MIN_SIMILARITY = 0.1
 # Under these, diseases share only the top of an ontology, or a few famous genes.
@@ -26,6 +24,16 @@ _MIN_KINSHIP, _MIN_BY_LINKS, _MIN_SHARED = 0.25, 0.15, 3
 _CANDIDATES_PER_CHUNK = 20_000
 
 Found = tuple[Array, Array, Array]  # the candidate, the other node, and the reason's strength
+
+
+class Reason(NamedTuple):
+    """A node or a short text, with the papers behind it."""
+
+    name: str
+    papers: str
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.papers})" if self.papers else self.name
 
 
 def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
@@ -64,7 +72,7 @@ def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     )
     tables = []
     by_disease = np.argsort(cols, kind="stable")
-    for kind, (find, names, evidence, (own, other)) in zip(REASONS, kinds, strict=True):
+    for kind, (find, names, evidence, (own, other)) in zip(_KINDS, kinds, strict=True):
         found = []
         for part in np.array_split(by_disease, 1 + len(cols) // _CANDIDATES_PER_CHUNK):
             candidate, node, strength = _strongest(*find(graph, rows[part], cols[part]))
@@ -80,32 +88,39 @@ def find_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
             "pmids": _papers(links, evidence),
         }
         tables.append(pd.DataFrame(columns, index=candidates.index[candidate]))
-    for kind, texts in describe_biology(graph, rows, cols).items():
-        facts = {"kind": kind, "name": texts, "strength": np.nan, "pmids": [()] * len(texts)}
+    for table in tables_of(data.side_info):
+        texts = table.reasons(graph, rows, cols)
+        facts = {
+            "kind": table.reason,
+            "name": texts,
+            "strength": np.nan,
+            "pmids": [()] * len(texts),
+        }
         tables.append(pd.DataFrame(facts, candidates.index).query("name != ''"))
     return pd.concat(tables).sort_index(kind="stable")
 
 
-def summarise_reasons(candidates: pd.DataFrame, data: Dataset) -> pd.DataFrame:
-    """Write each candidate's reasons as one text for each kind."""
-    kinds = [*REASONS, *(k for k, (table, _) in BIOLOGY.items() if data.side_info.has(table))]
-    texts: dict[str, dict[object, list[str]]] = {kind: {} for kind in kinds}
-    for candidate, kind, name, _, pmids in find_reasons(candidates, data).itertuples():
-        papers = ", ".join(map(cite, pmids))
-        texts[kind].setdefault(candidate, []).append(f"{name} ({papers})" if papers else name)
-    columns = {k: ["; ".join(texts[k].get(i, ())) for i in candidates.index] for k in kinds}
-    return pd.DataFrame(columns, index=candidates.index, dtype=str)
+class Reasons:
+    """The reasons for some candidates, found once for all the lists that have them."""
 
+    def __init__(self, candidates: pd.DataFrame, data: Dataset) -> None:
+        self.kinds = [*_KINDS, *(table.reason for table in tables_of(data.side_info))]
+        distinct = candidates[list(SIDES)].drop_duplicates(ignore_index=True)
+        pairs = list(zip(distinct["lncrna"].tolist(), distinct["disease"].tolist(), strict=True))
+        self._found: dict[tuple[str, str], dict[str, list[Reason]]] = {pair: {} for pair in pairs}
+        for place, kind, name, _, pmids in find_reasons(distinct, data).itertuples():
+            reason = Reason(name, ", ".join(map(cite, pmids)))
+            self._found[pairs[place]].setdefault(kind, []).append(reason)
 
-def find_bridges(reasons: pd.DataFrame, side: str, candidates: pd.Index) -> dict[str, Array]:
-    """Find the few nodes like a list's query that connect most `candidates` to it.
+    def of(self, lncrna: str, disease: str) -> dict[str, list[Reason]]:
+        """Return one candidate's reasons, by kind."""
+        return self._found[lncrna, disease]
 
-    Each has the positions of its candidates, and those with the higher ones come first.
-    """
-    own = reasons[(reasons["kind"] == f"similar_{side}s") & reasons.index.isin(candidates)]["name"]
-    common = own.value_counts().head(_MAX_BRIDGES).index
-    ends = {name: candidates.get_indexer(own.index[own == name]) for name in common}
-    return dict(sorted(ends.items(), key=lambda bridge: bridge[1].mean()))
+    def added_to(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Give some of the candidates a column of text for each kind."""
+        found = list(map(self.of, table["lncrna"].tolist(), table["disease"].tolist()))
+        texts = {k: ["; ".join(map(str, own.get(k, ()))) for own in found] for k in self.kinds}
+        return table.join(pd.DataFrame(texts, table.index, dtype=str))
 
 
 def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:

@@ -6,8 +6,8 @@ import pandas as pd
 
 from sklnc.datasets import STATUSES, GeneList
 from sklnc.graph import SideInfo
-from sklnc.ranking._known import known_links, summarise_links
 from sklnc.ranking._rank import rank_candidates
+from sklnc.ranking.known import known_links, summarise_links
 
 _FIRST = ["rank", "status", "gene", "as_typed", "score"]
 
@@ -45,15 +45,21 @@ def rank_among(model: Any, genes: GeneList) -> pd.DataFrame:
     ['candidate', 'candidate', 'not recognised']
     """
     _check_fitted_on(model, genes)
-    data, table, names = genes.data, genes.genes, genes.candidates.index.tolist()
-    parts = [summarise_links(known_links(data, disease=genes.disease)).assign(status="known")]
-    if names:
-        ranked = rank_candidates(model, data, disease=genes.disease, among=names, top=len(names))
-        parts.append(ranked.drop(columns=["ranked_for", "asked_as"]).assign(status="candidate"))
-    table = table.drop(columns=["passes", "log2_fold_change", "adjusted_p"], errors="ignore")
-    for part in parts:
-        keyed = part.drop(columns="disease").set_index(["lncrna", "status"]).convert_dtypes()
-        table = table.join(keyed, on=["gene", "status"])
+    data, names = genes.data, genes.candidates.index.tolist()
+    ranked = rank_candidates(model, data, disease=genes.disease, among=names, top=len(genes.genes))
+    return every_row(genes, ranked, known_links(data, disease=genes.disease))
+
+
+def every_row(genes: GeneList, ranked: pd.DataFrame, known: pd.DataFrame) -> pd.DataFrame:
+    """Join the `ranked` candidates and the `known` links to the rows of an experiment."""
+    table = genes.genes.drop(columns=["passes", "log2_fold_change", "adjusted_p"], errors="ignore")
+    results = {
+        "known": summarise_links(known),
+        "candidate": ranked.drop(columns=["ranked_for", "asked_as"], errors="ignore"),
+    }
+    for status, rows in results.items():
+        keyed = rows.drop(columns="disease").assign(status=status).set_index(["lncrna", "status"])
+        table = table.join(keyed.convert_dtypes(), on=["gene", "status"])
     table = table.reindex(columns=dict.fromkeys([*_FIRST, "note", *table]))
     table = table.astype({"rank": "Int64", "score": float})
     own = genes.rows

@@ -1,0 +1,78 @@
+"""Checking the lists of a question: on the latest links if dates suffice, else on random ones."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sklnc._utils import other_side
+from sklnc.datasets import Dataset
+from sklnc.evaluation._models import name_models
+from sklnc.evaluation._referee import Referee
+from sklnc.evaluation.list_check import ListCheck
+from sklnc.evaluation.trials import Trial, years_found
+from sklnc.graph import sort_names
+from sklnc.ranking.lists import ListKind
+
+_MIN_LATER_LINKS = 30
+# The sample has as many lists as make so many pairs, but no fewer than the second number.
+_SAMPLED_PAIRS, _MIN_LISTS = 2_000_000, 20
+
+
+class Checker:
+    """Does `check_lists` for any number of kinds of list, which share their fits.
+
+    Attributes
+    ----------
+    samples : dict
+        The lists of each trial and kind that have been checked, and so serve any later question.
+    """
+
+    def __init__(self, model: Any, referee: Referee, random_state: int = 0) -> None:
+        (self.model,) = name_models(model, random_state).values()
+        self.referee, self.random_state = referee, random_state
+        self.samples: dict[tuple[int | None, ListKind], ListCheck] = {}
+
+    def check(self, kind: ListKind, include: Iterable[str]) -> ListCheck | None:
+        """Check a sample of the lists, and those to `include`. None if none has a link to find."""
+        include = set(include)
+        if self._by_year and (check := self._check(self._by_year, kind, include)):
+            return check
+        return self._check(self._at_random, kind, include) if self._at_random else None
+
+    def _check(self, trial: Trial, kind: ListKind, include: set[str]) -> ListCheck | None:
+        if (trial.year, kind) not in self.samples:
+            n_lists = _SAMPLED_PAIRS // len(trial.past.nodes(other_side(kind.side)))
+            self.samples[trial.year, kind] = trial.check(kind, n_scored=max(_MIN_LISTS, n_lists))
+        check = self.samples[trial.year, kind]
+        names = trial.past.match(kind.side, include.difference(check.lists.index)).values()
+        if further := sort_names(names).difference(check.lists.index).tolist():
+            more = trial.check(kind, further)
+            lists = pd.concat([check.lists, more.lists])
+            lists = lists.loc[sort_names(lists.index)].rename_axis(kind.side)
+            check = replace(more if np.isnan(check.model_aupr) else check, lists=lists)
+        return None if np.isnan(check.model_aupr) else check
+
+    @cached_property
+    def _by_year(self) -> Trial | None:
+        year = _cut_off(self.referee.data)
+        return None if year is None else Trial.of_year(self.model, self.referee, year)
+
+    @cached_property
+    def _at_random(self) -> Trial | None:
+        return Trial.at_random(self.model, self.referee, self.random_state)
+
+
+def _cut_off(data: Dataset) -> int | None:
+    """Choose a year that leaves about a quarter of the dated links to find, if dates suffice."""
+    found = years_found(data).dropna()
+    if len(found) < len(data.associations) / 3:
+        return None
+    year = int(found.quantile(0.75, interpolation="lower"))
+    if (found > year).mean() < 0.15:
+        year -= 1
+    enough = (found > year).sum() >= _MIN_LATER_LINKS and (found <= year).mean() > 0.4
+    return year if enough else None

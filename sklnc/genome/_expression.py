@@ -1,0 +1,144 @@
+"""How much a gene is expressed, and where."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sklnc._utils import Array
+from sklnc.genome._table import GenomeTable, PairTerms, rows_of, with_gaps_filled
+from sklnc.graph import Graph, undated
+from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, scale, truncated_svd
+
+LEVEL_FACTOR = "its level of expression"
+COEXPRESSION_FACTOR = "expression like this disease's lncRNAs"
+
+_N_PATTERNS = 12
+# No table of TPM or counts stays under this, and none of logarithms passes it.
+_MAX_LOG = 25
+_MANY_GENES = 1_000
+_NAMED_SAMPLES = 3
+# What the links of a disease's ancestors and subtypes weigh beside its own.
+_RELATIVES_WEIGHT = 0.25
+# A disease with this many links gets half of the pattern that they show.
+_PRIOR_LINKS = 5
+
+
+def expression_of(graph: Graph) -> pd.DataFrame:
+    """Return the log2 expression of the lncRNAs; NaN where it is unknown."""
+
+    def logarithms() -> pd.DataFrame:
+        table = undated(graph.side_info.expression)
+        is_log = (table.min() < 0) | (table.max() < _MAX_LOG)
+        # Only many genes tell a column of logarithms from one of low counts.
+        is_log &= is_log.all() or len(table) >= _MANY_GENES
+        return table.mask(np.broadcast_to(~is_log, table.shape), np.log2(table.clip(lower=0) + 0.1))
+
+    return _rows(graph, graph.once("log expression", logarithms))
+
+
+def levels_of(graph: Graph) -> pd.DataFrame:
+    """Return the lncRNAs' expression in the table's own units; NaN where it is unknown."""
+    return graph.once("levels", lambda: _rows(graph, undated(graph.side_info.expression)))
+
+
+def _rows(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
+    rows = rows_of(graph, "expression", table.index, graph.lncrnas.names)
+    return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
+
+
+def expression_features(graph: Graph) -> pd.DataFrame:
+    """Describe each lncRNA's level, its spread over the samples, and its pattern among them."""
+
+    def build() -> pd.DataFrame:
+        if not graph.side_info.has("expression"):
+            return pd.DataFrame(
+                {"expression_known": np.zeros(len(graph.lncrnas), dtype=np.float32)}
+            )
+        levels = expression_of(graph)
+        means = levels.mean(axis=1)
+        ranked = np.sort(levels.mask(levels.isna(), means, axis=0).to_numpy(), axis=1)
+        n_samples = ranked.shape[1]
+        features = {"mean": means, "spread": ranked.std(axis=1), "lowest": ranked[:, 0]}
+        # The second highest leaves out the testis, where nearly any locus is transcribed.
+        places = {"highest": 1, "second": min(2, n_samples), "top_tenth": n_samples // 10 + 1}
+        features |= {name: ranked[:, -place] for name, place in places.items()}
+        shapes = _shapes(graph)
+        _, _, axes = truncated_svd(shapes[: graph.lncrnas.n_fitted], min(_N_PATTERNS, n_samples))
+        features |= {f"pattern{i}": scores for i, scores in enumerate((shapes @ axes).T)}
+        table = with_gaps_filled(graph, pd.DataFrame(features).where(means.notna(), axis=0))
+        return table.assign(known=means.notna().astype(np.float32)).add_prefix("expression_")
+
+    return graph.once("expression features", build)
+
+
+def _shapes(graph: Graph) -> np.ndarray:
+    """Return each lncRNA's log expression less its own mean and each sample's; 0 where unknown."""
+
+    def build() -> np.ndarray:
+        levels = expression_of(graph)
+        shapes = levels.sub(levels.mean(axis=1), axis=0)
+        shapes -= shapes.iloc[: graph.lncrnas.n_fitted].mean()
+        return shapes.fillna(0).to_numpy(dtype=np.float32)
+
+    return graph.once("expression shapes", build)
+
+
+def _features(graph: Graph) -> dict[str, pd.DataFrame]:
+    return {LEVEL_FACTOR: expression_features(graph).drop(columns="expression_known")}
+
+
+def _coexpression(graph: Graph) -> PairTerms:
+    """Measure how much more a gene is expressed like a disease's other genes than like any's."""
+    shapes = _shapes(graph)
+    shapes = graph.once(
+        "unit shapes", lambda: shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1)
+    )
+    # A gene that is linked to everything says little of any one disease.
+    gene_weights = reciprocal(np.sqrt(graph.degrees("lncrna"))) * shapes.any(axis=1)
+    links, ancestors = scale(graph.links, rows=gene_weights), graph.ancestors()
+    links = sparse.csr_array(links + links @ (ancestors + ancestors.T) * _RELATIVES_WEIGHT)
+    sizes, sums = links.sum(axis=0), dense(links.T @ shapes)
+    expected = sizes[:, None] * sums.sum(axis=0) / max(sizes.sum(), 1)
+    shrinkage = _PRIOR_LINKS / (sizes + _PRIOR_LINKS)
+    patterns = ((sums - expected) * shrinkage[:, None]).T.astype(np.float32)
+    squares = (shapes**2).sum(axis=1)
+
+    def measure(rows: Array, cols: Array) -> list[tuple[str, Array]]:
+        likeness = product_at(shapes, patterns, rows, cols)
+        to_itself = cells_at(links, rows, cols) * squares[rows] * shrinkage[cols]
+        return [(COEXPRESSION_FACTOR, likeness - to_itself)]
+
+    return measure
+
+
+def _reasons(graph: Graph, rows: Array, cols: Array) -> list[str]:
+    levels = expression_of(graph).iloc[rows]
+    highest = levels.fillna(-np.inf).idxmax(axis=1)
+    return highest.where(levels.max(axis=1) > levels.min(axis=1), "").tolist()
+
+
+def _facts(graph: Graph, row: int) -> dict[str, str]:
+    levels = levels_of(graph).iloc[row].dropna()
+    if levels.empty:
+        return {"expression": "not measured"}
+    highest = [f"{name} {level:.3g}" for name, level in levels.nlargest(_NAMED_SAMPLES).items()]
+    return {"expression": "; ".join([*highest, f"median {levels.median():.3g}"])}
+
+
+def _explain(graph: Graph, row: int, col: int) -> dict[str, str]:
+    return {LEVEL_FACTOR: _facts(graph, row)["expression"]}
+
+
+# Expression counts for little until it is high enough to be measured at the bench.
+_LEVELS = "mean", "highest", "second", "top_tenth", "spread", "lowest"
+
+EXPRESSION = GenomeTable(
+    "expression",
+    _features,
+    "highest_in",
+    _reasons,
+    _facts,
+    _explain,
+    _coexpression,
+    nonlinear=tuple(f"expression_{level}" for level in _LEVELS),
+)
