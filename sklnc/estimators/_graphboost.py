@@ -3,17 +3,38 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from scipy import sparse
+from sklearn.base import clone
 from sklearn.pipeline import FeatureUnion
 from threadpoolctl import threadpool_limits
 
 from sklnc._docs import fill_doc
 from sklnc._utils import Array, Seed
 from sklnc.estimators._engines import small_trees
+from sklnc.estimators._last_step import column_names
 from sklnc.estimators._pair import PairClassifier
 from sklnc.estimators._router import QueryRouter
 from sklnc.graph import Pairs, SideInfo
 from sklnc.transformers import GraphScores, PairFeatures
+
+
+class NamedUnion(FeatureUnion):
+    """A union that returns a DataFrame, even of members that are sparse or name no features."""
+
+    def fit_transform(self, X: Any, y: Any = None, **params: Any) -> pd.DataFrame:
+        """Fit the members, and join their training features."""
+        return self._named(super().fit_transform(X, y, **params))
+
+    def transform(self, X: Any, **params: Any) -> pd.DataFrame:
+        """Join the members' features."""
+        return self._named(super().transform(X, **params))
+
+    def _named(self, features: Any) -> pd.DataFrame:
+        values = features.toarray() if sparse.issparse(features) else np.asarray(features)
+        index = getattr(features, "index", None)
+        return pd.DataFrame(values, index, column_names(self, values.shape[1]), copy=False)
 
 
 @fill_doc
@@ -88,13 +109,24 @@ class GraphBoostClassifier(PairClassifier):
         self.random_state = random_state
 
     def parts(self) -> tuple[Any, Any]:
-        """Return the unfitted features and classifier. See `PairClassifier.parts`."""
-        members = [("scores", self._part("graph_scores"))]
+        """Return the unfitted features and classifier. See `PairClassifier.parts`.
+
+        They also fit in a `Pipeline`. The default classifier finds its columns by name, so the
+        features then come as a DataFrame.
+        """
+        scores, classifier = self._part("graph_scores"), self._part("classifier")
+        others = []
         if isinstance(self.side_info, SideInfo) and self.side_info.has("pair_features"):
-            members.append(("pairs", PairFeatures(side_info=self.side_info)))
+            others.append(("pairs", PairFeatures(side_info=self.side_info)))
         if self.features is not None:
-            members.append(("more", self.features))
-        return FeatureUnion(members) if members[1:] else members[0][1], self._part("classifier")
+            others.append(("more", self.features))
+        needs_names = isinstance(classifier, QueryRouter)
+        if others:
+            union = NamedUnion if needs_names else FeatureUnion
+            return union([("scores", scores), *others]), classifier
+        if needs_names:
+            scores = clone(scores).set_output(transform="pandas")
+        return scores, classifier
 
     def _default_parts(self) -> dict[str, Any]:
         return {

@@ -10,6 +10,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from sklnc._base import is_skorch
 from sklnc._utils import Array
+from sklnc.estimators._rounds import cross_fitted
 from sklnc.estimators._weights import rows_by_weight
 from sklnc.graph.linalg import dense
 
@@ -24,6 +25,15 @@ def as_input(classifier: Any, blocks: list[Any]) -> Any:
     if is_skorch(_last_step(classifier)[1]):
         return dense(X)
     return X.toarray() if is_sparse and not get_tags(classifier).input_tags.sparse else X
+
+
+def column_names(features: Any, n_columns: int) -> list[str]:
+    """Name the fitted features. If some have no names, number all after the first transformer's."""
+    try:
+        return list(features.get_feature_names_out())
+    except AttributeError:
+        names = [f"first__{name}" for name in cross_fitted(features)[0].get_feature_names_out()]
+        return names + [f"x{column}" for column in range(len(names), n_columns)]
 
 
 def fit_weighted(

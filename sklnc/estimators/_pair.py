@@ -13,7 +13,7 @@ from sklnc._base import seeded
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, Side, check_count
 from sklnc.estimators._history import history_rounds
-from sklnc.estimators._last_step import as_input, fit_weighted
+from sklnc.estimators._last_step import as_input, column_names, fit_weighted
 from sklnc.estimators._rounds import (
     Rounds,
     cross_fitted,
@@ -21,7 +21,6 @@ from sklnc.estimators._rounds import (
     plan_rounds,
     transform_masked,
 )
-from sklnc.estimators._router import QueryRouter
 from sklnc.estimators.base import WeightedEstimator
 from sklnc.graph import Graph, HashMask, Pairs, PastMask
 from sklnc.metrics import positive_scores
@@ -142,11 +141,8 @@ class PairClassifier(WeightedEstimator):
             features = as_input(self.classifier_, blocks)
             blocks.clear()  # the stack is a copy
             self.n_features_out_ = features.shape[1]
-            if isinstance(self.classifier_, QueryRouter):
-                names = self._leading_names()
-                self.classifier_.fit(features, y, names, self.forecasts_, pairs.weights)
-            else:
-                fit_weighted(self.classifier_, features, y, pairs.weights, repeated)
+            self._describe_features()
+            fit_weighted(self.classifier_, features, y, pairs.weights, repeated)
 
     def _rounds(
         self, pairs: Pairs, y: Array, is_extra: Array, random: np.random.RandomState
@@ -161,14 +157,18 @@ class PairClassifier(WeightedEstimator):
         masks = [HashMask(h, own.n_folds, own.seed + random.randint(2**31 - 1)) for h in holdouts]
         graph, rows, cols = graph.locate(pairs)
         history = history_rounds(graph, rows, cols, self.history)
+        if any(reader.graph_.evidence is None for reader in readers):
+            history = []  # one without dates cannot be turned back to a past year
         return plan_rounds(graph, rows, cols, y, is_extra, masks, history, random)
 
-    def _leading_names(self) -> list[str]:
-        """Name the features, or those of the first transformer if a later one names none."""
-        try:
-            return list(self.features_.get_feature_names_out())
-        except AttributeError:
-            return list(cross_fitted(self.features_)[0].get_feature_names_out())
+    def _describe_features(self) -> None:
+        """Set ``column_names`` and ``forecast`` in any classifier that has both parameters."""
+        parameters = self.classifier_.get_params()
+        for key in parameters:
+            prefix = key.removesuffix("column_names")
+            if prefix != key and f"{prefix}forecast" in parameters:
+                names = column_names(self.features_, self.n_features_out_)
+                self.classifier_.set_params(**{key: names, f"{prefix}forecast": self.forecasts_})
 
     def _chunk_size(self) -> int:
         return max(256, _CHUNK_CELLS // self.n_features_out_)

@@ -1,4 +1,4 @@
-"""GraphBoost's default classifier: one model for each kind of query."""
+"""GraphBoost's default classifier: one model for each kind of pair."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,207 +7,289 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sklnc._utils import SIDES, Array
+from sklnc._base import all_or_nothing
+from sklnc._utils import Array
 from sklnc.estimators._last_step import fit_weighted
 from sklnc.estimators._logistic import MonotoneLogistic
+from sklnc.estimators._weights import check_weights
 from sklnc.metrics import positive_scores
-from sklnc.transformers._scores import FAME, GENE_PRIOR, MEASURED, PAIR_PRIOR
 
-_LINKED, _NEW_LNCRNA, _NEW_DISEASE, _BOTH_NEW = range(4)
-# The share of linked pairs that lie under the floor, and of the others that press against it.
-_UNDER, _PRESSING = 0.1, 0.05
-_ROWS_FOR_FLOOR = 60_000
+# The cutoff runs above this share of the linked pairs, so that a few outliers do not drag it down.
+_LINKED_BELOW_CUTOFF = 0.1
+# Scores flatten as they near the cutoff, so only this share of the unlinked lncRNAs may reach it.
+_UNLINKED_AT_CUTOFF = 0.05
+# The cutoff is a straight line, which more rows would not move.
+_ROWS_FOR_CUTOFF = 60_000
+# In a forecast the other scores keep a say, however much fame explains.
 _MAX_FAME_SHARE = 0.8
 # What the genome's priors weigh beside fame. A regression gives them about twice this, which suits
 # the bulk of the pairs but not the top of a list.
-_BIOLOGY = 0.3
-_OTHER_DATA = 0.15
+_PRIOR_WEIGHT = 0.3
+# An unstudied gene is placed by fame and those priors, but for this share. That goes to the model
+# of unlinked lncRNAs, which also knows their miRNAs and sequences.
+_UNSTUDIED_MODEL_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """Which of a pair's nodes have a link."""
+
+    lncrna_linked: bool
+    disease_linked: bool
+
+
+_BOTH_LINKED = _Kind(lncrna_linked=True, disease_linked=True)
+_UNLINKED_LNCRNA = _Kind(lncrna_linked=False, disease_linked=True)
+_UNLINKED_DISEASE = _Kind(lncrna_linked=True, disease_linked=False)
+_NEITHER_LINKED = _Kind(lncrna_linked=False, disease_linked=False)
+_KINDS = _BOTH_LINKED, _UNLINKED_LNCRNA, _UNLINKED_DISEASE, _NEITHER_LINKED
 
 
 @dataclass
-class _Blend:
-    """A linear model, averaged with any trees, then drawn towards fame alone."""
+class _Model:
+    """What scores one kind of pair."""
 
     linear: MonotoneLogistic
+    #: If there are any, their log-odds are averaged with the linear model's.
     trees: Any = None
-    fame: MonotoneLogistic | None = None
-
-    def log_odds(self, X: Array, fame: Array) -> Array:
-        log_odds = self.linear.decision_function(X)
-        if self.trees is not None:
-            log_odds += logit(np.clip(positive_scores(self.trees, X), 1e-15, 1 - 1e-15))
-            log_odds /= 2
-        if self.fame is not None:
-            log_odds += self.fame_share * (self.fame.decision_function(fame) - log_odds)
-        return log_odds
-
-    @property
-    def fame_share(self) -> float:
-        explained = self.fame.explained_ if self.fame else 0
-        return float(np.clip(explained / max(self.linear.explained_, 1e-9), 0, _MAX_FAME_SHARE))
+    #: How far the result is then drawn towards the log-odds of fame alone.
+    fame_share: float = 0.0
+    #: Added last, to put all kinds on one scale.
+    offset: float = 0.0
 
 
 class QueryRouter(ClassifierMixin, BaseEstimator):
-    """Send each row of `GraphScores` to a model for its kind of query.
+    """Send each row of `GraphScores` to a model for its kind of pair.
 
-    An lncRNA without links, a disease without links, and both, each get a `MonotoneLogistic`. Two
-    linked nodes get the mean log-odds of one more and of `trees`.
+    The lncRNA, the disease, both or neither may have a link. Each of these four kinds gets a
+    `MonotoneLogistic`, and pairs of two linked nodes also get `trees`.
 
-    The first three learn from nodes that are hidden whole, which are as well studied as any. They
-    can order the nodes without links, but not say how these compare with the rest. So a disease
-    without links gets the level to which the linked model extrapolates. And each disease has a
-    floor, near its lowest scores: lncRNAs with a link or with data from the genome's tables lie
-    above it, the second where fame and biology put a gene that nobody studies. All others lie
-    below.
+    The models of unlinked nodes learn from nodes that a mask hides whole, which are as well studied
+    as any. They can order such nodes, but not say how these compare with the rest. So:
+
+    - An unlinked disease scores as high, on average, as the model of linked nodes would put it.
+    - Each disease has a cutoff, near the lowest scores of its linked lncRNAs. Those stay above it.
+    - An unlinked lncRNA that the genome's tables describe also stays above it, where fame and
+      biology put a gene that nobody studies.
+    - Any other lncRNA, of which nothing is known, stays below it.
 
     Parameters
     ----------
     trees : classifier
         For pairs of linked nodes.
     penalties : four floats
-        The linear models' penalties: for linked nodes, a new lncRNA, a new disease, and both. The
-        fewer independent examples a kind has, the larger.
+        The linear models' penalties: for linked nodes, an unlinked lncRNA, an unlinked disease, and
+        both unlinked. The fewer independent examples a kind has, the larger.
+    column_names : list of str, optional
+        The names of the features, if `X` is not a DataFrame. `PairClassifier` sets them. A feature
+        that is not one of the `GraphScores` may have NaN, and may get a negative weight.
+    forecast : bool, default=False
+        Whether the rows of two linked nodes look from one year to the next. `PairClassifier` sets
+        it. Their model then gives fame the share of the log-odds that fame explains of the
+        deviance, since whatever else fits past years is a poor guide to the next.
     """
 
-    def __init__(self, trees: Any, penalties: Sequence[float] = (1, 3, 10, 500)) -> None:
+    def __init__(
+        self,
+        trees: Any,
+        penalties: Sequence[float] = (1, 3, 10, 500),
+        *,
+        column_names: Sequence[str] | None = None,
+        forecast: bool = False,
+    ) -> None:
         self.trees = trees
         self.penalties = penalties
+        self.column_names = column_names
+        self.forecast = forecast
 
-    def fit(
-        self,
-        X: Array,
-        y: Array,
-        names: Sequence[str],
-        forecast: bool = False,
-        sample_weight: Array | None = None,
-    ) -> Self:
-        """Fit the model of each kind on its rows.
+    @all_or_nothing
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the model of each kind on its rows."""
+        X, y = validate_data(self, X, y, ensure_all_finite=False)
+        weights = None
+        if sample_weight is not None:
+            weights = check_weights(sample_weight, len(y))
+            if not (kept := weights > 0).all():
+                X, y, weights = X[kept], y[kept], weights[kept]
+        self.classes_, y = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise ValueError("y must have two classes: links and unknown pairs.")
+        if len(self.penalties) != len(_KINDS):
+            raise ValueError(f"penalties must be four numbers; got {self.penalties!r}.")
 
-        Parameters
-        ----------
-        X, y : ndarray
-        names : list of str
-            Those of the leading columns. Any that is not one of the `GraphScores` may get a
-            negative weight.
-        forecast : bool
-            Whether the rows of two linked nodes look from one year to the next. Their model then
-            gives fame and the genome's priors the share of the log-odds (up to 0.8) that they
-            explain of the deviance. Whatever else fits past years is a poor guide to the next.
-        sample_weight : ndarray, optional
-        """
-        prefixes = [name.removesuffix(FAME) for name in names if name.split("__")[-1] == FAME]
-        if not prefixes:
-            raise ValueError("GraphBoost's classifier needs GraphScores among its features.")
-        own = {
-            n.removeprefix(prefixes[0]): i for i, n in enumerate(names) if n.startswith(prefixes[0])
-        }
-        self.columns_, free = own, ~np.isin(np.arange(X.shape[1]), list(own.values()))
-        self.means_ = (
-            np.nan_to_num(np.ma.masked_invalid(X).mean(axis=0).filled(0)) if free.any() else None
-        )
-        X = self._filled(X)
-        kinds, self.models_, self.offsets_ = self._kinds(X), [], np.zeros(4)
-        for kind, penalty in enumerate(self.penalties):
-            rows = kinds == kind
+        self.columns_ = self._find_scores()
+        is_other = ~np.isin(np.arange(X.shape[1]), list(self.columns_.values()))
+        self.means_ = None
+        if is_other.any():
+            self.means_ = np.nan_to_num(np.ma.masked_invalid(X).mean(axis=0).filled(0))
+        X = self._without_gaps(X)
+
+        self.models_: dict[_Kind, _Model] = {}
+        for kind, penalty in zip(_KINDS, self.penalties, strict=True):
+            rows = self._is_of_kind(X, kind)
             if len(np.unique(y[rows])) < 2:  # this kind was not held out, or the data is tiny
                 rows = np.ones(len(y), dtype=bool)
-            features, labels = X[rows], y[rows]
-            weights = None if sample_weight is None else sample_weight[rows]
-            self.models_.append(
-                model := _Blend(MonotoneLogistic(penalty).fit(features, labels, free, weights))
-            )
-            if kind == _LINKED:
-                model.trees = fit_weighted(clone(self.trees), features, labels, weights)
-                self.fame_ = MonotoneLogistic(penalty).fit(
-                    self._fame(features), labels, weights=weights
-                )
-                model.fame = self.fame_ if forecast else None
-                some = features[:: 1 + len(features) // _ROWS_FOR_FLOOR]
-                degrees = self._column(some, "disease_degree")
-                self.floor_ = _lower_edge(degrees, self._log_odds(kind, some))
-            elif kind == _NEW_DISEASE:
-                gaps = self._log_odds(_LINKED, features) - self._log_odds(kind, features)
-                self.offsets_[kind] = gaps.mean()
+            own_X, own_y = X[rows], y[rows]
+            own_weights = None if weights is None else weights[rows]
+            linear = MonotoneLogistic(penalty).fit(own_X, own_y, is_other, own_weights)
+            self.models_[kind] = _Model(linear)
+            if kind == _BOTH_LINKED:  # the first kind, against which the others are placed
+                self._fit_trees_and_fame(own_X, own_y, own_weights)
+                self._fit_cutoff(own_X)
             else:
-                gaps = self._floor(features) - self._log_odds(kind, features)
-                self.offsets_[kind] = np.quantile(gaps, _PRESSING)
-        self.classes_ = np.array([0, 1])
+                self.models_[kind].offset = self._offset(kind, own_X)
         return self
 
-    def predict_proba(self, X: Array) -> Array:
-        """Score rows."""
-        X = self._filled(X)
-        kinds, log_odds = self._kinds(X), np.empty(len(X))
-        for kind in np.flatnonzero(np.bincount(kinds)).tolist():
-            rows = kinds == kind
-            log_odds[rows] = self._log_odds(kind, X if rows.all() else X.T.compress(rows, axis=1).T)
-        # A smooth maximum or minimum with the floor, which keeps the order on either side of it.
-        sign = 1 - 2 * self._column(X, "lncrna_unlinked")
-        if MEASURED in self.columns_:
-            lifted = (sign < 0) & (self._column(X, MEASURED) > 0)
-            by_biology = self.fame_.decision_function(self._fame(X)[lifted])
-            # The model for new lncRNAs also knows their miRNAs and sequences.
-            log_odds[lifted] = by_biology + _OTHER_DATA * (log_odds[lifted] - by_biology)
-            sign[lifted] = 1
-        log_odds = sign * np.logaddexp(sign * log_odds, sign * self._floor(X))
+    def predict_proba(self, X: Any) -> Array:
+        """Return a score from 0 to 1 for each class."""
+        check_is_fitted(self)
+        X = self._without_gaps(validate_data(self, X, ensure_all_finite=False, reset=False))
+        log_odds = np.empty(len(X))
+        for kind in _KINDS:
+            rows = self._is_of_kind(X, kind)
+            if rows.all():
+                log_odds = self._log_odds(kind, X)
+            elif rows.any():
+                # As `X[rows]`, but each column stays in one piece, as the linear models read it.
+                log_odds[rows] = self._log_odds(kind, X.T.compress(rows, axis=1).T)
+
+        is_above = self._column(X, "lncrna_unlinked") <= 0
+        if self._has_genome:
+            is_unstudied = ~is_above & (self._column(X, "lncrna_measured") > 0)
+            by_fame = self.fame_.decision_function(self._fame(X)[is_unstudied])
+            by_model = log_odds[is_unstudied]
+            log_odds[is_unstudied] = by_fame + _UNSTUDIED_MODEL_SHARE * (by_model - by_fame)
+            is_above |= is_unstudied
+        # A smooth maximum or minimum with the cutoff, which keeps the order on either side of it.
+        sign = np.where(is_above, 1.0, -1.0)
+        log_odds = sign * np.logaddexp(sign * log_odds, sign * self._cutoff(X))
         return np.column_stack([expit(-log_odds), expit(log_odds)])
 
+    def predict(self, X: Any) -> Array:
+        """Return the class with the higher score."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
     def rough_log_odds(self, columns: Sequence[Array]) -> Iterator[tuple[Array, Array]]:
-        """Yield groups of lncRNAs, with what orders each for a disease much as the full score does.
+        """Yield groups of lncRNAs, each with scores that order it much as the full ones do.
 
-        The `columns` of features broadcast to lncRNAs x diseases.
+        The `columns` of features broadcast to lncRNAs x diseases. The scores leave out the trees,
+        and compare only within one group and one disease.
         """
-        lncrna, disease = (columns[self.columns_[f"{side}_unlinked"]].ravel() > 0 for side in SIDES)
-        measured = MEASURED in self.columns_ and columns[self.columns_[MEASURED]].ravel() > 0
-        groups = ~lncrna, lncrna & measured, lncrna > measured
-        for group, is_unlinked, is_lifted in zip(groups, (0, 1, 1), (0, 1, 0), strict=True):
-            if len(genes := np.flatnonzero(group)):
-                both = [self._weights(is_unlinked + 2 * kind, is_lifted) for kind in (0, 1)]
-                rough = np.zeros((len(genes), len(disease)), dtype=np.float32)
-                for column, weights in zip(columns, np.array(both)[disease * 1].T, strict=True):
-                    if weights.any() and len(column) == len(lncrna):  # a disease's own orders none
-                        rough += column[genes] * weights
-                yield genes, rough
 
-    def _weights(self, kind: int, is_lifted: int) -> Array:
+        def flag(name: str) -> Array:
+            return columns[self.columns_[name]].ravel() > 0
+
+        is_linked, is_disease_linked = ~flag("lncrna_unlinked"), ~flag("disease_unlinked")
+        is_unstudied = np.zeros_like(is_linked)
+        if self._has_genome:
+            is_unstudied = ~is_linked & flag("lncrna_measured")
+        for group in (is_linked, is_unstudied, ~is_linked & ~is_unstudied):
+            genes = np.flatnonzero(group)
+            if not len(genes):
+                continue
+            linked, unstudied = bool(is_linked[genes[0]]), bool(is_unstudied[genes[0]])
+            weights = np.where(  # columns x diseases
+                is_disease_linked,
+                self._linear_weights(_Kind(linked, disease_linked=True), unstudied)[:, None],
+                self._linear_weights(_Kind(linked, disease_linked=False), unstudied)[:, None],
+            )
+            rough = np.zeros((len(genes), len(is_disease_linked)), dtype=np.float32)
+            for column, weight in zip(columns, weights, strict=True):
+                varies_by_lncrna = len(column) == len(is_linked)
+                if varies_by_lncrna and weight.any():
+                    rough += column[genes] * weight
+            yield genes, rough
+
+    def _find_scores(self) -> dict[str, int]:
+        """Map each of the `GraphScores` to its column. A union has put a prefix on their names."""
+        names = getattr(self, "feature_names_in_", self.column_names)
+        if names is None or len(names) != self.n_features_in_:
+            raise ValueError(
+                "GraphBoost's classifier needs the name of each feature. Use it in PairClassifier, "
+                "or call set_output(transform='pandas') on the steps before it."
+            )
+        for name in names:
+            if name.split("__")[-1] == "attention":
+                prefix = name.removesuffix("attention")
+                return {
+                    n.removeprefix(prefix): i for i, n in enumerate(names) if n.startswith(prefix)
+                }
+        raise ValueError("GraphBoost's classifier needs GraphScores among its features.")
+
+    def _fit_trees_and_fame(self, X: Array, y: Array, weights: Array | None) -> None:
+        """Complete the model of linked nodes."""
+        model = self.models_[_BOTH_LINKED]
+        model.trees = fit_weighted(clone(self.trees), X, y, weights)
+        self.fame_ = MonotoneLogistic(model.linear.penalty).fit(self._fame(X), y, weights=weights)
+        if self.forecast:
+            share = self.fame_.explained_ / max(model.linear.explained_, 1e-9)
+            model.fame_share = float(np.clip(share, 0, _MAX_FAME_SHARE))
+
+    def _fit_cutoff(self, X: Array) -> None:
+        """Draw a line under the log-odds of linked pairs. It may rise with the disease's degree."""
+        X = X[:: 1 + len(X) // _ROWS_FOR_CUTOFF]
+        degrees, log_odds = self._column(X, "disease_degree"), self._log_odds(_BOTH_LINKED, X)
+        slope = (degrees - degrees.mean()) @ log_odds / max(len(X) * degrees.var(), 1e-6)
+        self.cutoff_slope_ = max(float(slope), 0)
+        residuals = log_odds - self.cutoff_slope_ * degrees
+        self.cutoff_intercept_ = float(np.quantile(residuals, _LINKED_BELOW_CUTOFF))
+
+    def _offset(self, kind: _Kind, X: Array) -> float:
+        """Place a kind level with the linked pairs or, for unlinked lncRNAs, below the cutoff."""
+        own = self._log_odds(kind, X)
+        if kind.lncrna_linked:
+            return float(np.mean(self._log_odds(_BOTH_LINKED, X) - own))
+        return float(np.quantile(self._cutoff(X) - own, _UNLINKED_AT_CUTOFF))
+
+    def _log_odds(self, kind: _Kind, X: Array) -> Array:
+        model = self.models_[kind]
+        log_odds = model.linear.decision_function(X)
+        if model.trees is not None:
+            by_trees = logit(np.clip(positive_scores(model.trees, X), 1e-15, 1 - 1e-15))
+            log_odds = (log_odds + by_trees) / 2
+        if model.fame_share:
+            log_odds += model.fame_share * (self.fame_.decision_function(self._fame(X)) - log_odds)
+        return log_odds + model.offset
+
+    def _linear_weights(self, kind: _Kind, is_unstudied: bool) -> Array:
         """Return the weight of each column in the log-odds of one kind, but for the trees."""
         model = self.models_[kind]
-        probes = np.eye(len(model.linear.coef_))
-        probes[:, self.columns_["lncrna_unlinked"]] = kind % 2
-        fame = self._fame(probes).ravel() * self.fame_.coef_
-        share = 1 - _OTHER_DATA if is_lifted else model.fame_share
-        return ((1 - share) * model.linear.coef_ + share * fame).astype(np.float32)
+        # Fame is a weighted sum of columns, so a row with a single 1 reads off one weight.
+        unit_rows = np.eye(self.n_features_in_)
+        unit_rows[:, self.columns_["lncrna_unlinked"]] = not kind.lncrna_linked
+        by_fame = self._fame(unit_rows).ravel() * self.fame_.coef_
+        share = 1 - _UNSTUDIED_MODEL_SHARE if is_unstudied else model.fame_share
+        return ((1 - share) * model.linear.coef_ + share * by_fame).astype(np.float32)
 
-    def _filled(self, X: Array) -> Array:
-        return (
-            X if self.means_ is None else np.where(np.isnan(X), self.means_, X).astype(np.float32)
-        )
+    def _fame(self, X: Array) -> Array:
+        """Return one column: how much a pair's nodes are studied, plus the genome's priors."""
+        fame = self._column(X, "attention")
+        if self._has_genome:
+            # For a studied gene the question is less whether it matters than in which disease.
+            pair_weight = np.where(self._column(X, "lncrna_unlinked") > 0, 1, 2)
+            priors = self._column(X, "gene_prior") + pair_weight * self._column(X, "pair_prior")
+            fame += _PRIOR_WEIGHT * priors
+        return fame[:, None]
+
+    def _cutoff(self, X: Array) -> Array:
+        return self.cutoff_slope_ * self._column(X, "disease_degree") + self.cutoff_intercept_
+
+    def _is_of_kind(self, X: Array, kind: _Kind) -> Array:
+        lncrna_linked = X[:, self.columns_["lncrna_unlinked"]] <= 0
+        disease_linked = X[:, self.columns_["disease_unlinked"]] <= 0
+        return (lncrna_linked == kind.lncrna_linked) & (disease_linked == kind.disease_linked)
+
+    @property
+    def _has_genome(self) -> bool:
+        return "lncrna_measured" in self.columns_
 
     def _column(self, X: Array, name: str) -> Array:
         return X[:, self.columns_[name]].astype(float)
 
-    def _fame(self, X: Array) -> Array:
-        fame = self._column(X, FAME)
-        if MEASURED in self.columns_:
-            gene, pair = (self._column(X, name) for name in (GENE_PRIOR, PAIR_PRIOR))
-            # For a studied gene the question is less whether it matters than in which disease.
-            fame += _BIOLOGY * (gene + pair * (2 - self._column(X, "lncrna_unlinked")))
-        return fame[:, None]
-
-    def _kinds(self, X: Array) -> Array:
-        lncrna, disease = (self._column(X, f"{side}_unlinked") for side in SIDES)
-        return (lncrna + 2 * disease).astype(int)
-
-    def _log_odds(self, kind: int, X: Array) -> Array:
-        return self.models_[kind].log_odds(X, self._fame(X)) + self.offsets_[kind]
-
-    def _floor(self, X: Array) -> Array:
-        slope, intercept = self.floor_
-        return slope * self._column(X, "disease_degree") + intercept
-
-
-def _lower_edge(x: Array, y: Array) -> tuple[float, float]:
-    """Return the slope and intercept of a line that does not fall, and has few points under it."""
-    slope = max(float((x - x.mean()) @ y / max(len(x) * x.var(), 1e-6)), 0)
-    return slope, float(np.quantile(y - slope * x, _UNDER))
+    def _without_gaps(self, X: Array) -> Array:
+        if self.means_ is None:
+            return X
+        return np.where(np.isnan(X), self.means_, X).astype(np.float32)

@@ -14,9 +14,9 @@ from sklnc._side_tables import GENOME_TABLES
 from sklnc._utils import SIDES, Array, Side, batches, check_count, other_side, quote
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
+from sklnc.estimators.first_pass import has_first_pass, score_contenders
 from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
-from sklnc.ranking._first_pass import has_first_pass, score_contenders
 from sklnc.ranking._reasons import summarise_reasons
 
 _PANEL_DISEASES, _PANEL_TOP = 20, 20
@@ -241,7 +241,7 @@ def _lists(
         )
         if top:
             grid = pairs_of(queries[chunk, None], offered[None])
-            scores = score_contenders(model, grid, is_new, top)[is_new]
+            scores = score_contenders(model, grid, [is_new], top)[is_new]
         else:
             scores = score_pairs(model, pairs)
         for start, stop in pairwise([0, *np.cumsum(counts)]):

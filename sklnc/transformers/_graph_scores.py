@@ -75,6 +75,16 @@ class GraphScores(CrossFitTransformer):
         assert isinstance(scores, PairScores)
         return scores.by_factor(rows, cols)
 
+    def transform_grid(self, grid: Pairs) -> list[Array]:
+        """Return the columns for all pairs of some lncRNAs and diseases, without listing them.
+
+        `grid` has a row of lncRNAs and a column of diseases. Each result broadcasts to lncRNAs x
+        diseases, which is how the products behind it come out.
+        """
+        scores, rows, cols = self.locate(grid)
+        assert isinstance(scores, PairScores)
+        return [np.asarray(c, dtype=np.float32) for c in scores.by_name(rows.T, cols.T).values()]
+
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
         return Graph.from_pairs(pairs, linked, self.side_info, self.evidence).without_screens()
 

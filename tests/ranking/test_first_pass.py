@@ -4,7 +4,9 @@ import pytest
 
 from sklnc.datasets import make_dataset
 from sklnc.estimators._router import QueryRouter
+from sklnc.estimators.first_pass import score_contenders
 from sklnc.evaluation import make_model
+from sklnc.graph import Pairs
 from sklnc.ranking import _rank, rank_candidates
 
 
@@ -42,6 +44,21 @@ def test_the_lists_are_the_exhaustive_ones_for_less_work(fitted, scored):
         quick, n_quick = rank_candidates(*fitted, **options), sum(scored)
         pd.testing.assert_frame_equal(quick, rank_candidates(*fitted, exhaustive=True, **options))
         assert n_quick < 0.6 * (sum(scored) - n_quick)
+
+
+def test_one_pass_finds_the_top_of_each_pool(fitted):
+    model, data = fitted
+    lncrnas, diseases = data.graph.lncrnas.names, data.graph.diseases.names
+    grid = Pairs(lncrnas, diseases, np.arange(len(lncrnas))[None], np.arange(5)[:, None])
+    pairs = [(lncrna, disease) for disease in diseases[:5] for lncrna in lncrnas]
+    full = model.predict_proba(pairs)[:, 1].reshape(5, -1)
+    pools = [np.ones(full.shape, dtype=bool), full < np.median(full, axis=1, keepdims=True)]
+    pools[1][:, ::2] = False
+    found = score_contenders(model, grid, pools, 2)
+    assert np.isinf(found).any()
+    for pool in pools:
+        best = [np.sort(np.where(pool, scores, 0))[:, -2:] for scores in (found, full)]
+        np.testing.assert_allclose(*best, rtol=1e-4)
 
 
 def test_a_useless_first_pass_looks_further_until_it_has_the_lists(fitted, scored, monkeypatch):

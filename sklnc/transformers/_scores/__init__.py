@@ -11,19 +11,13 @@ from sklnc.graph import Graph
 from sklnc.transformers._scores._context import Context, Scores
 from sklnc.transformers._scores._factors import Factor, factor_of
 from sklnc.transformers._scores._features import feature_scores
-from sklnc.transformers._scores._genome import (
-    GENE_PRIOR,
-    MEASURED,
-    PAIR_PRIOR,
-    genome_scores,
-    genome_terms,
-)
-from sklnc.transformers._scores._nodes import FAME, node_scores
+from sklnc.transformers._scores._genome import genome_scores, genome_terms
+from sklnc.transformers._scores._nodes import node_scores
 from sklnc.transformers._scores._relatives import linked_relatives
 from sklnc.transformers._scores._votes import disease_votes, lncrna_votes
 from sklnc.transformers._scores._walks import ease, walks
 
-__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "Factor", "PairScores"]
+__all__ = ["FAMILIES", "Factor", "PairScores"]
 
 #: Each yields named scores of some pairs that grow with the support for a link, and yields none
 #: if it lacks its table. The positions of the pairs may be a column and a row, which broadcast.

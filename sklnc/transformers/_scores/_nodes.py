@@ -16,9 +16,6 @@ from sklnc.transformers._scores._neighbours import (
     neighbour_weights,
 )
 
-#: The name of the column that says how much a pair's nodes are being studied.
-FAME = "attention"
-
 
 def node_scores(context: Context, rows: Array, cols: Array) -> Scores:
     """Give each pair the scores of its two nodes."""
@@ -26,7 +23,7 @@ def node_scores(context: Context, rows: Array, cols: Array) -> Scores:
     yield from ((f"{side}_is_new", ~graph.nodes(side).observed[at[side]]) for side in SIDES)
     yield from ((f"{side}_unlinked", graph.degrees(side)[at[side]] == 0) for side in SIDES)
     lncrna_fame, disease_fame = context.keep("fame", lambda: _fame(graph, context.recent))
-    yield FAME, lncrna_fame[rows] + disease_fame[cols]
+    yield "attention", lncrna_fame[rows] + disease_fame[cols]
     for name, values in context.keep("lncrna", lambda: list(_lncrna_scores(graph))):
         yield f"lncrna_{name}", values[rows]
     for name, values in context.keep("disease", lambda: list(_disease_scores(context))):
