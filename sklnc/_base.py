@@ -13,16 +13,21 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone
 from sklearn.frozen import FrozenEstimator
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
+from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import Seed, count, draw_seed, quote
-from sklnc.graph import Pairs, check_pairs
+from sklnc.graph import Pairs, SideInfo, check_pairs
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
 ONE_THREAD = ContextVar("one_thread", default=False)
+
+# These serve even if no model reads them: they name the candidates, and hide what is known.
+_ALWAYS_USED = {"lncrnas", "diseases", "disease_hierarchy"}
 
 
 def all_or_nothing(fit: Method) -> Method:
@@ -210,6 +215,13 @@ class OnPairs(Composite):
 
     __repr__ = _AbridgedRepr()
 
+    #: The side tables that it reads itself, as opposed to through its parts.
+    _reads_tables: tuple[str, ...] = ()
+
+    def _parts_in_use(self) -> list[Any]:
+        """List the estimators through which it may read further side tables."""
+        return []
+
     def _note_input(self, X: Any, pairs: Pairs, warn: bool = True) -> None:
         """Remember the columns that `fit` got, and `warn` if it got a pair twice."""
         self.n_features_in_ = 2
@@ -245,3 +257,21 @@ class OnPairs(Composite):
         tags.input_tags.categorical = True
         tags.target_tags.required = True
         return tags
+
+
+def unread_tables(model: Any) -> list[str]:
+    """List the side tables that a model was given, and that none of its parts reads."""
+    given = [value for value in model.get_params().values() if isinstance(value, SideInfo)]
+    tables = dict.fromkeys(table for side_info in given for table in side_info.tables)
+    used = _ALWAYS_USED | _tables_read(model)
+    return [table for table in tables if table not in used]
+
+
+def _tables_read(estimator: Any) -> set[str]:
+    package = type(estimator).__module__.partition(".")[0]
+    is_users_own = package not in ("sklnc", "sklearn", "imblearn")
+    if is_users_own or isinstance(estimator, FunctionTransformer):
+        return set(SIDE_TABLES)  # it declares nothing, and may read anything
+    if isinstance(estimator, OnPairs):
+        return set(estimator._reads_tables).union(*map(_tables_read, estimator._parts_in_use()))
+    return {table for part in parts_of(estimator) for table in _tables_read(part)}

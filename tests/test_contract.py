@@ -16,11 +16,14 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import estimator_checks_generator
 
 from sklnc import SideInfo, estimators, transformers
+from sklnc._base import unread_tables
+from sklnc._side_tables import SIDE_TABLES
 from sklnc.datasets import make_dataset
 from sklnc.model_selection import PairKFold
 
@@ -194,6 +197,33 @@ def test_bad_labels_are_refused_and_leave_no_model(name):
         model.fit(X, np.zeros(len(X)))
     with pytest.raises(NotFittedError):
         output(model, X)
+
+
+@pytest.fixture(scope="module")
+def every_table():
+    data, random = make_dataset(30, 18, 110, n_unstudied=10), np.random.default_rng(0)
+    tables = {
+        "lncrna_sequences": {n: "".join(random.choice(list("ACGT"), 60)) for n in data.lncrnas}
+    }
+    for side in ("lncrna", "disease"):
+        names = tables[f"{side}s"] = data.graph.nodes(side).names
+        numbers = random.random((len(names), 3))
+        tables[f"{side}_features"] = pd.DataFrame(numbers, names, list("abc"))
+        tables[f"{side}_similarity"] = pd.DataFrame(rbf_kernel(numbers), names, names)
+    tables["pair_features"] = data.associations.assign(peaks=random.random(len(data.associations)))
+    side_info = data.side_info.replace(**tables)
+    assert side_info.tables == list(SIDE_TABLES)
+    return side_info, *data.pairs(negatives=2, random_state=0)
+
+
+@pytest.mark.parametrize("name", ON_PAIRS)
+def test_a_table_that_is_said_to_be_unread_changes_no_result(name, every_table):
+    side_info, rows, labels = every_table
+    model = build(name, side_info)
+    unread = unread_tables(model)
+    assert unread or name == "GraphBoostClassifier"
+    twin = build(name, side_info.replace(**dict.fromkeys(unread)))
+    assert_array_equal(output(twin.fit(rows, labels), rows), output(model.fit(rows, labels), rows))
 
 
 @pytest.mark.parametrize("name", transformers.__all__)

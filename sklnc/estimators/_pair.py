@@ -170,6 +170,9 @@ class PairClassifier(WeightedEstimator):
                 names = column_names(self.features_, self.n_features_out_)
                 self.classifier_.set_params(**{key: names, f"{prefix}forecast": self.forecasts_})
 
+    def _parts_in_use(self) -> list[Any]:
+        return [self.parts()[0]]
+
     def _chunk_size(self) -> int:
         return max(256, _CHUNK_CELLS // self.n_features_out_)
 

@@ -10,12 +10,12 @@ import pandas as pd
 from sklearn.base import ClassifierMixin
 from sklearn.utils import Tags
 
-from sklnc._base import OnPairs, all_or_nothing
+from sklnc._base import OnPairs, all_or_nothing, unread_tables
 from sklnc._docs import fill_doc
 from sklnc._utils import Array, batches
 from sklnc.datasets._limits import check_limit
 from sklnc.estimators._weights import check_weights
-from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, unread_tables, warn_of_unread
+from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, warn_of_unread
 from sklnc.transformers.base import USE_GRAPHBOOST
 
 # The gate refuses a blank name, so this one can stand for all that `fit` did not see.
@@ -71,10 +71,8 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         return self._fit_checked(pairs, linked)
 
     def _fit_checked(self, pairs: Pairs, linked: Array) -> Self:
-        given = [value for value in self.get_params().values() if isinstance(value, SideInfo)]
-        with unread_tables(table for side_info in given for table in side_info.tables) as unread:
-            self._fit(pairs, linked)
-        warn_of_unread(type(self).__name__, unread)
+        self._fit(pairs, linked)
+        warn_of_unread(type(self).__name__, unread_tables(self))
         self.classes_ = np.array([0, 1])
         return self
 

@@ -5,6 +5,7 @@ import os
 import pickle
 import time
 import uuid
+import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -16,13 +17,13 @@ import joblib
 import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 
-from sklnc._base import one_thread
+from sklnc._base import one_thread, unread_tables
 from sklnc._utils import Array
 from sklnc.evaluation._compact import Shelved
 from sklnc.evaluation._fingerprint import fingerprint
 from sklnc.evaluation._folds import Fold, Folds
 from sklnc.evaluation._models import engine_of
-from sklnc.graph import SideInfo, unread_tables
+from sklnc.graph import UnreadTableWarning
 from sklnc.metrics import positive_scores
 
 # Each fold that runs has a copy of its training pairs.
@@ -112,16 +113,14 @@ def _run_packed(job: bytes) -> tuple[int, Outcome]:
 def _run(number: int, model: Any, table: Folds) -> tuple[int, Outcome]:
     train, test = table.folds[0].train_rows, table.folds[0].test_rows
     try:
-        given = [value for value in model.get_params().values() if isinstance(value, SideInfo)]
         # One thread a fold: no core is oversubscribed, and sums are the same on every backend.
-        with (
-            one_thread(),
-            unread_tables(t for side_info in given for t in side_info.tables) as unread,
-        ):
+        # `evaluate` warns of unread tables once, not in each fold.
+        with one_thread(), warnings.catch_warnings(action="ignore", category=UnreadTableWarning):
             start = time.perf_counter()
             fitted = model.fit(table.pairs(train), table.labels(train).astype(int))
             middle = time.perf_counter()
             scores = positive_scores(fitted, table.pairs(test))
+        unread = unread_tables(model)
         if scores.shape != (len(test),):
             raise ValueError(f"it returned {len(scores)} scores for {len(test)} pairs")
     except Exception as error:

@@ -15,7 +15,7 @@ from sklnc.graph._kinds import (
 from sklnc.graph._masks import HOLDOUTS, HashMask, Mask, PastMask
 from sklnc.graph._pairs import Pairs, check_labelled, check_pairs, is_among, sort_names
 from sklnc.graph._side_info import SideInfo
-from sklnc.graph._unread import UnreadTableWarning, unread_tables, warn_of_unread
+from sklnc.graph._unread import UnreadTableWarning, warn_of_unread
 
 __all__ = [
     "HOLDOUTS",
@@ -43,7 +43,6 @@ __all__ = [
     "on_cycles",
     "sides_of",
     "sort_names",
-    "unread_tables",
     "warn_of_unread",
     "without_versions",
 ]

@@ -11,7 +11,6 @@ from sklnc._utils import Side, check_choice
 from sklnc.graph._hierarchy import Hierarchy
 from sklnc.graph._kinds import kind_of, sides_of
 from sklnc.graph._pairs import sort_names
-from sklnc.graph._unread import note_read
 
 
 class SideInfo:
@@ -113,7 +112,6 @@ class SideInfo:
 
     def has(self, table: str) -> bool:
         """Tell whether the table of this name was given."""
-        note_read(table)
         return table in self._tables
 
     def names(self, side: Side, *, via_mirnas: bool = True) -> pd.Index:
@@ -133,7 +131,6 @@ class SideInfo:
 
     def align(self, table: str, *names: pd.Index, **named: pd.Index) -> Any:
         """Return a table's numbers in the order of some names, as its kind lays them out."""
-        note_read(table)
         return kind_of(table).align(self._tables[table], *names, **named)
 
     def replace(self, **tables: Any) -> "SideInfo":

@@ -1,6 +1,5 @@
 """A blend of two similarities."""
 
-from copy import copy
 from typing import Any
 
 from sklnc._docs import fill_doc
@@ -77,7 +76,6 @@ class FusedSimilarity(Similarity):
 
     def _compute(self, graph: Graph, side: Side) -> Array:
         alpha = check_number("alpha", self.alpha, 0, 1)
-        on_side = copy(self)  # the default base depends on the side, which a parent chooses
-        on_side.side = side
+        on_side = self._on_side(side)
         base, profile = (on_side._part(name).compute(graph, side) for name in ("base", "profile"))
         return alpha * base + (1 - alpha) * profile

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._docs import fill_doc
+from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import Array, check_number
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.transformers._scores import PairScores
@@ -54,6 +55,8 @@ class GraphScores(CrossFitTransformer):
     >>> row[["lncrna_unlinked", "disease_unlinked"]].tolist()
     [1.0, 0.0]
     """
+
+    _reads_tables = tuple(table for table in SIDE_TABLES if table != "pair_features")
 
     def __init__(
         self,

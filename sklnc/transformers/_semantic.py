@@ -60,6 +60,7 @@ class SemanticSimilarity(Similarity):
     side = "disease"
     _sides = ("disease",)
     _reads_labels = False
+    _reads_tables = ("disease_similarity",)
 
     def __init__(
         self,

@@ -84,6 +84,7 @@ class SequenceSimilarity(Similarity):
     side = "lncrna"
     _sides = ("lncrna",)
     _reads_labels = False
+    _reads_tables = ("lncrna_sequences",)
 
     def __init__(
         self,

@@ -71,6 +71,10 @@ class SuppliedSimilarity(Similarity):
         """Whether the fallback reads the links."""
         return self.fallback is not None and self.fallback.reads_labels
 
+    @property
+    def _reads_tables(self) -> tuple[str, ...]:  # type: ignore[override]
+        return (f"{self.side}_similarity",)
+
     def _compute(self, graph: Graph, side: Side) -> Array:
         if self.fallback is None or graph.side_info.has(f"{side}_similarity"):
             return supplied_similarity(graph, side)

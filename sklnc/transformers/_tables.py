@@ -87,6 +87,7 @@ class LncRNAFeatures(TableFeatures):
     """
 
     _table = "lncrna_features"
+    _reads_tables = ("lncrna_features",)
 
 
 @fill_doc
@@ -118,6 +119,7 @@ class DiseaseFeatures(TableFeatures):
     """
 
     _table = "disease_features"
+    _reads_tables = ("disease_features",)
 
 
 @fill_doc
@@ -149,3 +151,4 @@ class PairFeatures(TableFeatures):
     """
 
     _table = "pair_features"
+    _reads_tables = ("pair_features",)

@@ -18,6 +18,7 @@ MAX_NODES = 5_000
 class ThreeLayerTransformer(CrossFitTransformer):
     """Gives each pair two rows, each with one column for every node of the three layers."""
 
+    _reads_tables = ("lncrna_mirna", "mirna_disease")
     _order: tuple[str, str, str]
     _prefix: str
     disease_similarity: Any

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 from dataclasses import astuple, dataclass
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -215,6 +216,18 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
             features[part] = self._featurizer(masked)(rows[part], cols[part])
         return features
 
+    def _parts_in_use(self) -> list[Any]:
+        """List its similarity builders, each turned to the side for which it is asked."""
+        parts = []
+        for name, part in self.get_params(deep=False).items():
+            if name in self._default_parts():
+                part = self._part(name)
+            if isinstance(part, Similarity):
+                # A parameter that names no side belongs to a builder, which passes on its own.
+                side = next((side for side in SIDES if name == f"{side}_similarity"), None)
+                parts.append(part._on_side(side or self.side))
+        return parts
+
     def _refuse_mask_options(self, reason: str) -> None:
         if (self.holdout, self.n_folds, self.mask_seed) != astuple(HashMask()):
             raise ValueError(
@@ -354,6 +367,12 @@ class Similarity(CrossFitTransformer):
         table = self.featurizer_.lncrnas if self.side == "lncrna" else self.featurizer_.diseases
         names = self.graph_.nodes(self.side).names
         return pd.DataFrame(table, index=names, columns=names, copy=True)
+
+    def _on_side(self, side: Side) -> Self:
+        """Return a copy for the side that a parent chooses, on which its defaults may depend."""
+        twin = copy(self)
+        twin.side = side
+        return twin
 
     @abstractmethod
     def _compute(self, graph: Graph, side: Side) -> Array:

@@ -5,16 +5,25 @@ import inspect
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_union
 from sklearn.preprocessing import FunctionTransformer
 
 from sklnc import SideInfo
+from sklnc._base import unread_tables
 from sklnc._side_tables import SIDE_TABLES
 from sklnc.cli import main
 from sklnc.datasets import Dataset, read_dataset
-from sklnc.estimators import GraphBoostClassifier, NRLMFClassifier, PairClassifier
+from sklnc.estimators import GraphBoostClassifier, NRLMFClassifier, PairClassifier, VGHBClassifier
 from sklnc.evaluation import evaluate
 from sklnc.graph import UnreadTableWarning
-from sklnc.transformers import DiseaseFeatures, GraphScores, LncRNAFeatures, PairFeatures
+from sklnc.transformers import (
+    DiseaseFeatures,
+    GraphScores,
+    LncRNAFeatures,
+    PairFeatures,
+    SuppliedSimilarity,
+)
 
 
 @pytest.fixture(scope="module")
@@ -113,6 +122,24 @@ def test_a_model_says_which_tables_it_does_not_read(planted, recwarn):
     with pytest.warns(UnreadTableWarning, match="mine does not read 'pair_features'") as caught:
         evaluate({"mine": model}, planted, n_splits=2)
     assert len(caught) == 1
+
+
+def test_a_builder_reads_the_matrix_of_the_side_that_its_parent_asks_for():
+    matrix = pd.DataFrame([[1.0]], ["A"], ["A"])
+    model = VGHBClassifier(side_info=SideInfo(lncrna_similarity=matrix, disease_similarity=matrix))
+    assert unread_tables(model) == ["lncrna_similarity"]
+    model.set_params(features__vgae__lncrna_similarity=SuppliedSimilarity())
+    assert unread_tables(model) == []
+    assert len(unread_tables(model.set_params(feature_set="linear"))) == 2
+
+
+def test_a_users_own_code_may_read_any_table(planted):
+    class Mine(NRLMFClassifier):
+        pass
+
+    assert unread_tables(Mine(side_info=planted.side_info)) == []
+    union = make_union(GraphScores(side_info=planted.side_info), FunctionTransformer(len))
+    assert unread_tables(PairClassifier(union, LogisticRegression())) == []
 
 
 @pytest.mark.parametrize(

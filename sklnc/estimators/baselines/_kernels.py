@@ -12,6 +12,9 @@ from sklnc.transformers import (
 )
 from sklnc.transformers._semantic import supplied_or_semantic
 
+#: The tables that `side_similarity` reads.
+SIMILARITY_TABLES = "lncrna_similarity", "disease_similarity"
+
 
 def side_similarity(graph: Graph, side: Side) -> Array:
     """Return the best similarity on offer: supplied, else semantic, by name or functional."""

@@ -12,6 +12,7 @@ from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, batches, check_count, check_number
 from sklnc.estimators.base import MatrixEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import (
+    SIMILARITY_TABLES,
     fill_unlinked,
     has_sequence_similarity,
     sequence_similarity,
@@ -72,6 +73,7 @@ class LDAPClassifier(WeightedEstimator, MatrixEstimator):
     """
 
     in_the_style_of = True
+    _reads_tables = (*SIMILARITY_TABLES, "lncrna_sequences")
 
     def __init__(
         self,

@@ -12,6 +12,7 @@ from sklnc._training import NetMixin
 from sklnc._utils import SIDES, Array, Seed, Side, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
 from sklnc.estimators.baselines._kernels import (
+    SIMILARITY_TABLES,
     has_sequence_similarity,
     nearest,
     sequence_similarity,
@@ -98,6 +99,14 @@ class LightGCNClassifier(NetMixin, WeightedEstimator, EmbeddingEstimator):
     """
 
     in_the_style_of = True
+    _reads_tables = (
+        *SIMILARITY_TABLES,
+        "lncrna_sequences",
+        "lncrna_mirna",
+        "mirna_disease",
+        "lncrna_features",
+        "disease_features",
+    )
 
     def __init__(
         self,

@@ -9,7 +9,12 @@ from sklearn.utils import check_random_state
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator
-from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
+from sklnc.estimators.baselines._kernels import (
+    SIMILARITY_TABLES,
+    fill_unlinked,
+    nearest,
+    side_similarity,
+)
 from sklnc.graph import Graph, HashMask, Pairs, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.metrics import pooled_auc
@@ -58,6 +63,7 @@ class MFLDAClassifier(EmbeddingEstimator):
     """
 
     in_the_style_of = True
+    _reads_tables = (*SIMILARITY_TABLES, "lncrna_mirna", "mirna_disease")
     _factorises_similarities: ClassVar[bool] = False
 
     def __init__(

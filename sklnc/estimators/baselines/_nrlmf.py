@@ -9,7 +9,12 @@ from sklearn.utils import check_random_state
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator, WeightedEstimator
-from sklnc.estimators.baselines._kernels import fill_unlinked, nearest, side_similarity
+from sklnc.estimators.baselines._kernels import (
+    SIMILARITY_TABLES,
+    fill_unlinked,
+    nearest,
+    side_similarity,
+)
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import row_of_cells
 from sklnc.transformers.base import check_dense
@@ -68,6 +73,8 @@ class NRLMFClassifier(WeightedEstimator, EmbeddingEstimator):
     >>> model.embeddings_["lncrna"].shape
     (12, 3)
     """
+
+    _reads_tables = SIMILARITY_TABLES
 
     def __init__(
         self,

@@ -71,6 +71,8 @@ class GapFilledSimilarity(Similarity):
     of the least studied nodes, and its fillings would drown what the hierarchy says of it.
     """
 
+    _reads_tables = ("disease_similarity",)
+
     def __init__(self, side: Side = "disease", side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)
         self.side = side

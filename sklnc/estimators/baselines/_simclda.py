@@ -5,7 +5,11 @@ import numpy as np
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, check_count, check_number
 from sklnc.estimators.base import EmbeddingEstimator
-from sklnc.estimators.baselines._kernels import sequence_similarity, side_similarity
+from sklnc.estimators.baselines._kernels import (
+    SIMILARITY_TABLES,
+    sequence_similarity,
+    side_similarity,
+)
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.graph.linalg import dense
 from sklnc.transformers import GaussianProfileSimilarity
@@ -55,6 +59,8 @@ class SIMCLDAClassifier(EmbeddingEstimator):
     >>> model.predict_proba([("a new lncRNA", X["disease"][0])]).shape
     (1, 2)
     """
+
+    _reads_tables = (*SIMILARITY_TABLES, "lncrna_sequences")
 
     def __init__(
         self,

@@ -106,5 +106,7 @@ class ExpressionFeatures(GeneFeatures):
     0              6.0                 8.0
     """
 
+    _reads_tables = ("expression", "genes")
+
     def _table(self, graph: Graph) -> pd.DataFrame:
         return expression_features(graph)

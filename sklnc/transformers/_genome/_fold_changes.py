@@ -157,6 +157,7 @@ class FoldChangeFeatures(CrossFitTransformer):
     """
 
     _reads_labels = False
+    _reads_tables = ("differential_expression", "genes")
 
     def __init__(self, *, side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)

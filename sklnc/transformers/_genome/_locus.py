@@ -141,5 +141,7 @@ class LocusFeatures(GeneFeatures):
     'log_length'
     """
 
+    _reads_tables = ("genes",)
+
     def _table(self, graph: Graph) -> pd.DataFrame:
         return locus_features(graph)
