@@ -7,10 +7,9 @@ from sklnc._utils import SIDES, Array
 from sklnc.datasets import Dataset
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, products, scale, unit_rows
+from sklnc.graph.profiles import centred_kmer_profiles, semantic_columns
 from sklnc.ranking._biology import BIOLOGY, describe_biology
 from sklnc.ranking._known import cite
-from sklnc.transformers._semantic import semantic_columns
-from sklnc.transformers._sequence import centred_kmer_profiles
 
 #: The kinds of reason, which are also columns of `rank_candidates`.
 REASONS = ("similar_diseases", "similar_lncrnas", "shared_mirnas")

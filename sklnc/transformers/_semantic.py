@@ -5,7 +5,6 @@ import numpy as np
 from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side, check_choice, check_number
 from sklnc.graph import Graph, Hierarchy, SideInfo
-from sklnc.graph.linalg import Columns
 from sklnc.transformers._supplied import SuppliedSimilarity, supplied_similarity
 from sklnc.transformers.base import Similarity
 
@@ -91,13 +90,6 @@ class SemanticSimilarity(Similarity):
         counts = hierarchy.ancestry(hierarchy.terms).sum(axis=0)
         commonest, n_terms = self.census or (counts.max(), len(counts))
         return np.minimum(self.decay + np.maximum(commonest - counts, 0) / n_terms, 1)
-
-
-def semantic_columns(graph: Graph) -> Columns:
-    """Return the default `SemanticSimilarity` of a graph with a hierarchy, of any size."""
-    hierarchy, decay = graph.side_info.hierarchy, SemanticSimilarity().decay
-    assert hierarchy is not None
-    return graph.once("semantic", lambda: hierarchy.similarity_columns(graph.diseases.names, decay))
 
 
 def supplied_or_semantic(method: str = "wang") -> Similarity:

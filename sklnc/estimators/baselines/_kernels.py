@@ -7,10 +7,11 @@ from sklnc.graph import Graph
 from sklnc.transformers import (
     FunctionalSimilarity,
     NameSimilarity,
+    SemanticSimilarity,
     SequenceSimilarity,
     SuppliedSimilarity,
 )
-from sklnc.transformers._semantic import supplied_or_semantic
+from sklnc.transformers.base import Similarity
 
 #: The tables that `side_similarity` reads.
 SIMILARITY_TABLES = "lncrna_similarity", "disease_similarity"
@@ -18,9 +19,13 @@ SIMILARITY_TABLES = "lncrna_similarity", "disease_similarity"
 
 def side_similarity(graph: Graph, side: Side) -> Array:
     """Return the best similarity on offer: supplied, else semantic, by name or functional."""
-    if side == "disease" and graph.side_info.hierarchy:
-        return supplied_or_semantic().compute(graph, side)
-    fallback = NameSimilarity() if side == "disease" else FunctionalSimilarity()
+    fallback: Similarity
+    if side == "lncrna":
+        fallback = FunctionalSimilarity()
+    elif graph.side_info.hierarchy:
+        fallback = SemanticSimilarity()
+    else:
+        fallback = NameSimilarity()
     return SuppliedSimilarity(fallback).compute(graph, side)
 
 

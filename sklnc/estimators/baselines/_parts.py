@@ -5,13 +5,16 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import FeatureUnion, Pipeline
 
-from sklnc._training import on_device
+from sklnc._training import Autoencoder, on_device
 from sklnc._utils import Array, Seed, Side
 from sklnc.estimators._published import PublishedModel
 from sklnc.graph import Graph, SideInfo
-from sklnc.transformers import FunctionalSimilarity, GaussianProfileSimilarity
-from sklnc.transformers._autoencoders import Autoencoder
-from sklnc.transformers._semantic import supplied_or_semantic
+from sklnc.transformers import (
+    FunctionalSimilarity,
+    GaussianProfileSimilarity,
+    SemanticSimilarity,
+    SuppliedSimilarity,
+)
 from sklnc.transformers.base import Similarity
 
 
@@ -78,8 +81,10 @@ class GapFilledSimilarity(Similarity):
         self.side = side
 
     def _compute(self, graph: Graph, side: Side) -> Array:
-        builder = supplied_or_semantic() if side == "disease" else FunctionalSimilarity()
-        first = builder.compute(graph, side)
+        if side == "disease":
+            first = SuppliedSimilarity(SemanticSimilarity()).compute(graph, side)
+        else:
+            first = FunctionalSimilarity().compute(graph, side)
         linked = graph.degrees(side) > 0
         gaps = (first == 0) & linked & linked[:, None]
         return np.where(gaps, GaussianProfileSimilarity().compute(graph, side), first)

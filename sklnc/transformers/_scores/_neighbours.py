@@ -18,10 +18,10 @@ from sklnc.graph.linalg import (
     unit_rows,
     with_diagonal,
 )
+from sklnc.graph.profiles import semantic_columns
 from sklnc.transformers._genome import loci_of
 from sklnc.transformers._name import NameSimilarity
 from sklnc.transformers._scores._context import Context
-from sklnc.transformers._semantic import semantic_columns
 
 #: The weight of the mean over all nodes, in a mean over a node's neighbours.
 PRIOR = 0.05

@@ -6,6 +6,7 @@ import numpy as np
 
 from sklnc._utils import Array
 from sklnc.graph.linalg import dense, product_at
+from sklnc.graph.profiles import centred_kmer_profiles
 from sklnc.transformers._scores._context import Context, Scores, rooted
 from sklnc.transformers._scores._neighbours import (
     PRIOR,
@@ -13,7 +14,6 @@ from sklnc.transformers._scores._neighbours import (
     mirna_directions,
     neighbour_weights,
 )
-from sklnc.transformers._sequence import centred_kmer_profiles
 
 
 @rooted
