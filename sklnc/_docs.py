@@ -106,31 +106,21 @@ patience : int or None
 device : str
     "cpu", "cuda", or "auto" for a GPU if there is one.
 """,
-    "convolutions": """
+    "autoencoder": """
+n_components : int
+    The width of the code.
 channels : tuple of two int
     The channels of the two convolutions.
 pooling : tuple of two int
     The widths of the two max-poolings.
-""",
-    "autoencoder": """
-n_components : int
-    The width of the code.
 final_relu : bool
     End the decoder with a ReLU, as in the paper. It cannot rebuild a negative feature.
-""",
-    "autoencoder_training": """
 learning_rate : float
     Adam's.
 batch_size : int
     Rows for each step.
 random_state : int, RandomState or None
     Seeds the weights and the batches.
-""",
-    "autoencoder_input": """
-column_means : ndarray of shape (2 * N,)
-    The mean of each input column, at which the reconstruction starts.
-scale : float
-    The input is divided by it.
 """,
     "fitted_net": """
 module_ : torch.nn.Module

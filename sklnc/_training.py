@@ -53,7 +53,7 @@ class NetMixin:
         """Call a method of a trained module on batches of rows."""
         from sklnc import nets
 
-        return nets.apply(module, getattr(type(module), method), *inputs, device=self.device)
+        return nets.apply(module, method, *inputs, device=self.device)
 
 
 class Autoencoder(NetMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -2,27 +2,28 @@
 
 import ast
 import dataclasses
-import importlib
 import inspect
+import pkgutil
 import re
+from pathlib import Path
 
 import pytest
 
 from sklnc._docs import PLACEHOLDER, fill_doc
 
-MODULES = """
-    sklnc sklnc.datasets sklnc.estimators sklnc.estimators.base sklnc.evaluation sklnc.graph
-    sklnc.metrics sklnc.model_selection sklnc.nets sklnc.plotting sklnc.ranking sklnc.report
-    sklnc.transformers sklnc.transformers.base
-"""
+API_PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 
 
-def exported(module):
-    own = [n for n, v in vars(module).items() if getattr(v, "__module__", "") == module.__name__]
-    return [getattr(module, n) for n in getattr(module, "__all__", own) if not n.startswith("_")]
+def exported(name):
+    """List what the API page renders under one heading: a module's names, or a single class."""
+    target = pkgutil.resolve_name(name)
+    if not inspect.ismodule(target):
+        return [target]
+    own = [n for n, v in vars(target).items() if getattr(v, "__module__", "") == name]
+    return [getattr(target, n) for n in getattr(target, "__all__", own) if not n.startswith("_")]
 
 
-PUBLIC = [value for name in MODULES.split() for value in exported(importlib.import_module(name))]
+PUBLIC = [v for name in re.findall(r"(?m)^::: (\S+)", API_PAGE.read_text()) for v in exported(name)]
 CLASSES = {c.__name__: c for c in PUBLIC if inspect.isclass(c) and not issubclass(c, Warning)}
 METHODS = [getattr(c, n) for c in CLASSES.values() for n in vars(c) if not n.startswith("_")]
 FUNCTIONS = {

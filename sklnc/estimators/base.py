@@ -18,6 +18,8 @@ from sklnc.estimators._weights import check_weights
 from sklnc.graph import Graph, Pairs, SideInfo, check_labelled, warn_of_unread
 from sklnc.transformers.base import USE_GRAPHBOOST
 
+__all__ = ["EmbeddingEstimator", "MatrixEstimator", "PairEstimator"]
+
 # The gate refuses a blank name, so this one can stand for all that `fit` did not see.
 _UNSEEN = ""
 
@@ -111,31 +113,8 @@ class PairEstimator(ClassifierMixin, OnPairs, ABC):
         return tags
 
 
-@fill_doc
 class WeightedEstimator(PairEstimator):
-    """A classifier of pairs whose `fit` takes `sample_weight`, and hands on ``pairs.weights``.
-
-    Attributes
-    ----------
-    {classes_}
-
-    See Also
-    --------
-    PairEstimator : The same without weights.
-
-    Examples
-    --------
-    >>> class Prevalence(WeightedEstimator):
-    ...     def _fit(self, pairs, linked):
-    ...         self.share_ = np.average(linked, weights=pairs.weights)
-    ...
-    ...     def _score(self, pairs):
-    ...         return np.full(len(pairs), self.share_)
-    >>> X, y = [("LNC-A", "rot"), ("LNC-A", "wilt")], [1, 0]
-    >>> model = Prevalence().fit(X, y, sample_weight=[3, 1])
-    >>> model.predict_proba([("LNC-B", "rot")]).tolist()
-    [[0.25, 0.75]]
-    """
+    """A classifier of pairs whose `fit` takes `sample_weight`, and hands on ``pairs.weights``."""
 
     @all_or_nothing
     @fill_doc
@@ -166,35 +145,10 @@ class WeightedEstimator(PairEstimator):
         return self._fit_checked(pairs, linked)
 
 
-@fill_doc
 class GraphEstimator(PairEstimator):
     """A model that learns from one `Graph`, so that it can be refitted quickly on fewer links.
 
     A subclass has a `side_info`, and implements `_fit_graph` and `_score`.
-
-    Attributes
-    ----------
-    {classes_}
-
-    See Also
-    --------
-    MatrixEstimator : The base for one that scores all pairs at once.
-    sklnc.evaluation.leave_one_link_out : Refits a model on fewer links.
-
-    Examples
-    --------
-    >>> class StudiedDisease(GraphEstimator):
-    ...     side_info = None
-    ...
-    ...     def _fit_graph(self, graph, pairs, linked):
-    ...         self.graph_ = graph
-    ...
-    ...     def _score(self, pairs):
-    ...         graph, _, cols = self.graph_.locate(pairs)
-    ...         return np.sign(graph.degrees("disease")[cols])
-    >>> X, y = [("LNC-A", "rot"), ("LNC-B", "rot"), ("LNC-B", "wilt")], [1, 1, 0]
-    >>> StudiedDisease().fit(X, y).predict([("LNC-C", "rot"), ("LNC-C", "wilt")]).tolist()
-    [1, 0]
     """
 
     side_info: SideInfo | None

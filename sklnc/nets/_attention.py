@@ -11,40 +11,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 class AttentionFusion(nn.Module):
     """Weigh the views of a row by attention, concatenate them, and classify with one layer.
 
-    Parameters
-    ----------
-    n_blocks : int
-        A row is this many blocks of equal width.
-    width : int
-        The width of a view.
-    hidden_size : int
-        The width of the attention's hidden layer.
-    dropout : float
-        Before the linear layer.
-    attention : bool
-        False gives all views the same weight.
-    normalize : bool
-        Batch-normalise the views.
-    encoders : sequence of (module, int), optional
-        Autoencoders, each with the block that it reads. They go on learning here. Without any,
-        each block is a view.
-
-    Attributes
-    ----------
-    project, context : Linear
-        The two layers of the attention.
-    classify : Sequential
-        From the weighted views to one logit.
-
-    See Also
-    --------
-    sklnc.estimators.AttentionFusionClassifier : Trains it.
-
-    Examples
-    --------
-    >>> fusion = AttentionFusion(2, 3, 4, dropout=0, attention=False, normalize=False)
-    >>> fusion.attention_weights(torch.ones(1, 6)).tolist()
-    [[0.5, 0.5]]
+    A row is `n_blocks` blocks of equal width. Each of the `encoders` comes with the number of the
+    block that it turns into a view of `width` columns. Without any, each block is a view.
     """
 
     def __init__(
@@ -81,8 +49,9 @@ class AttentionFusion(nn.Module):
 
     def weigh(self, views: Tensor) -> Tensor:
         """Return each view's weight in each row."""
-        relevance = self.context(self.project(views).tanh()).squeeze(2)
-        return (relevance * self.attention).softmax(dim=1)
+        if not self.attention:
+            return views.new_zeros(views.shape[:2]).softmax(dim=1)
+        return self.context(self.project(views).tanh()).squeeze(2).softmax(dim=1)
 
     def logits(self, blocks: Sequence[Tensor]) -> Tensor:
         """Score rows that are given block by block."""
@@ -105,29 +74,7 @@ class AttentionFusion(nn.Module):
 class IndexedPairs(nn.Module):
     """Scores pairs by their nodes' numbers, so that no matrix of all pairs is ever built.
 
-    Parameters
-    ----------
-    fusion : AttentionFusion
-        The network that scores.
-    tables : sequence of (ndarray, ndarray)
-        For each of its blocks, the rows of the lncRNAs and those of the diseases.
-
-    Attributes
-    ----------
-    n_lncrnas : int
-        The row of each joined table at which the diseases begin.
-
-    See Also
-    --------
-    sklnc.estimators.VADLPClassifier : Predicts through it.
-
-    Examples
-    --------
-    >>> fusion = AttentionFusion(1, 2, 4, dropout=0, attention=True, normalize=False)
-    >>> scorer = IndexedPairs(fusion, [([[1.0], [2.0]], [[5.0]])])
-    >>> by_number = scorer(torch.tensor([1]), torch.tensor([0]))
-    >>> torch.allclose(by_number, fusion(torch.tensor([[2.0, 5.0]])))
-    True
+    For each block of `fusion`, `tables` has the rows of the lncRNAs and those of the diseases.
     """
 
     def __init__(self, fusion: AttentionFusion, tables: Sequence[tuple[Any, Any]]) -> None:

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import mse_loss
 
-from sklnc._docs import fill_doc
 from sklnc._utils import Array
 from sklnc.nets._layers import ConvDecoder, ConvEncoder, divergences, mean_and_log_deviation, sample
 
@@ -14,31 +13,10 @@ _MIN_VARIANCE = 1e-12
 _FREE_NATS = 1.0
 
 
-@fill_doc
 class ConvAutoencoderModule(nn.Module):
     """Reconstructs a 2 x N pair, divided by `scale`, under mean squared error.
 
-    Parameters
-    ----------
-    {autoencoder_input}
-    {autoencoder}
-    {convolutions}
-
-    Attributes
-    ----------
-    encoder, decoder : Module
-        From a pair to its code, and from a code back.
-
-    See Also
-    --------
-    sklnc.transformers.ConvAutoencoder : Trains it.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> module = ConvAutoencoderModule(np.zeros(16), 3, (2, 2), (2, 2), False, 1.0)
-    >>> module.encode(torch.ones(5, 16)).shape, module(torch.ones(5, 16)).shape
-    (torch.Size([5, 3]), torch.Size([5, 16]))
+    The reconstruction starts at `column_means`. The other arguments are `ConvAutoencoder`'s.
     """
 
     _n_heads = 1
@@ -74,33 +52,8 @@ class ConvAutoencoderModule(nn.Module):
         return mse_loss(output, self._scaled(X))
 
 
-@fill_doc
 class VariationalAutoencoderModule(ConvAutoencoderModule):
-    """Reconstructs a 2 x N pair from a sampled code, under the evidence lower bound.
-
-    Parameters
-    ----------
-    {autoencoder_input}
-    {autoencoder}
-    {convolutions}
-
-    Attributes
-    ----------
-    encoder, decoder : Module
-        From a pair to the mean and the log deviation of its code, and from a code back.
-
-    See Also
-    --------
-    sklnc.transformers.VariationalAutoencoder : Trains it.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> module = VariationalAutoencoderModule(np.zeros(16), 3, (2, 2), (2, 2), False, 1.0)
-    >>> reconstruction, mean, log_deviation = module(torch.ones(5, 16))
-    >>> torch.equal(mean, module.encode(torch.ones(5, 16)))
-    True
-    """
+    """Reconstructs a 2 x N pair from a sampled code, under the evidence lower bound."""
 
     _n_heads = 2
 

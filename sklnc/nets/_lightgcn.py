@@ -15,22 +15,8 @@ class LightGCN(nn.Module):
     The nodes are numbered through: lncRNAs, diseases, then any others. The graph is part of the
     module, so a batch is only the lncRNAs whose rows of the link matrix are to be scored.
 
-    Parameters
-    ----------
-    n_components : int
-        The length of a node's vector.
-    n_layers : int
-        The rounds of message passing.
-    dropout : float
-        The share of the nodes whose own vector a step leaves out.
-    hidden_links : float
-        The share of the links that a step hides.
-    hidden_nodes : float
-        The share of the nodes that a step hides.
-    intercept : float
-        What the log-odds add to the product of two vectors.
-    **graph : ndarray
-        Each of the attributes below.
+    `intercept` is added to each product. The arrays of the `graph` become the attributes below, and
+    the other arguments are those of `LightGCNClassifier`.
 
     Attributes
     ----------
@@ -44,24 +30,6 @@ class LightGCN(nn.Module):
         The nodes' own numbers.
     pair_weights : Tensor of shape (n_lncrnas, n_diseases)
         What each cell of the link matrix weighs in the loss.
-
-    See Also
-    --------
-    sklnc.estimators.LightGCNClassifier : Builds the graph, and trains it.
-
-    Examples
-    --------
-    Two lncRNAs, of which the first is linked to the one disease:
-
-    >>> import numpy as np
-    >>> module = LightGCN(
-    ...     n_components=4, n_layers=1, dropout=0, hidden_links=0.3, hidden_nodes=0, intercept=0,
-    ...     links=np.array([[0], [2]]), edges=np.empty((3, 0), np.int64),
-    ...     edge_weights=np.empty(0, np.float32), attributes=np.ones((3, 1), np.float32),
-    ...     pair_weights=np.ones((2, 1), np.float32),
-    ... )
-    >>> [vectors.shape for vectors in module.vectors(module.links)]
-    [torch.Size([2, 4]), torch.Size([1, 4])]
     """
 
     links: Tensor

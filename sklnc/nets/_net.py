@@ -4,7 +4,7 @@ import copy
 import math
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, Self
 
@@ -23,9 +23,10 @@ from sklnc._utils import Array, Seed, check_count, check_number, draw_seed
 # Torch has one random generator a process, so two seeded fits cannot share it.
 _GENERATOR_LOCK = threading.RLock()
 _VALIDATION_SHARE = 0.1
+_ROWS_ON_CPU, _ROWS_ON_GPU = 256, 8192
 
 
-def resolve_device(device: str) -> str:
+def _resolve_device(device: str) -> str:
     """Turn "auto" into a GPU if there is one, and refuse a device that is absent."""
     if device == "auto":
         return "cuda" if torch.cuda.is_available() else "cpu"
@@ -91,38 +92,6 @@ class Net(NeuralNet):
     """A seeded skorch net whose module has a ``loss(output, X, y)`` method.
 
     Unlike skorch's, its `fit` lets Ctrl-C through, and raises if the loss is not finite.
-
-    Parameters
-    ----------
-    module : torch module or its class
-        The network.
-    *args
-        As for skorch's `NeuralNet`.
-    seed : int, default=0
-        Seeds the weights, the batches and the dropout.
-    **kwargs
-        As for skorch's `NeuralNet`.
-
-    Attributes
-    ----------
-    module_ : torch.nn.Module
-        The trained network.
-    history_ : skorch History
-        The losses of each epoch and batch.
-
-    See Also
-    --------
-    train : Sets one up with Adam and early stopping.
-    SeedTorch : Seeds any other skorch net.
-
-    Examples
-    --------
-    >>> from sklnc.nets import DenseAutoencoder
-    >>> net = Net(DenseAutoencoder, torch.nn.Identity, max_epochs=2, train_split=None, verbose=0)
-    >>> net = net.set_params(module__n_features=4, module__n_components=2)
-    >>> X = np.eye(4, dtype=np.float32)
-    >>> len(net.fit(X, X).history_)
-    2
     """
 
     def __init__(self, module: Any, *args: Any, seed: int = 0, **kwargs: Any) -> None:
@@ -194,7 +163,7 @@ def train(
     history : DataFrame
         The ``train_loss``, and any ``valid_loss``, of each epoch.
     """
-    device, seed = resolve_device(device), draw_seed(random_state)
+    device, seed = _resolve_device(device), draw_seed(random_state)
     stops_early = patience is not None and len(X) * _VALIDATION_SHARE >= 1
     callbacks = []
     if stops_early:
@@ -229,23 +198,19 @@ def train(
     return net.module_.cpu().eval(), losses
 
 
-def apply(
-    module: torch.nn.Module,
-    function: Callable[..., torch.Tensor],
-    *inputs: Array,
-    device: str,
-    batch_size: int = 256,
-) -> Array:
-    """Call ``function(module, *batch)`` on batches of rows, and join the results.
+def apply(module: torch.nn.Module, method: str, *inputs: Array, device: str) -> Array:
+    """Call a method of `module` on batches of rows, and join the results.
 
     A model that was trained on a GPU runs on the CPU where there is none.
     """
-    device = resolve_device(device) if torch.cuda.is_available() else "cpu"
+    device = _resolve_device(device) if torch.cuda.is_available() else "cpu"
+    batch_size = _ROWS_ON_CPU
     if device != "cpu":
-        module, batch_size = copy.deepcopy(module).to(device), batch_size * 32
+        module, batch_size = copy.deepcopy(module).to(device), _ROWS_ON_GPU
+    function = getattr(module, method)
     with _thread_limit(), torch.inference_mode():
         batches = zip(*(_tensors(rows, "cpu").split(batch_size) for rows in inputs), strict=True)
-        outputs = [function(module, *(rows.to(device) for rows in batch)) for batch in batches]
+        outputs = [function(*(rows.to(device) for rows in batch)) for batch in batches]
         return torch.cat(outputs).cpu().numpy()
 
 

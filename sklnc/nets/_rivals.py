@@ -4,35 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 
-from sklnc._docs import fill_doc
 from sklnc.nets._layers import ConvEncoder
 
 
 class DenseAutoencoder(nn.Module):
-    """LDASR's and LDNFSGB's autoencoder: one ReLU layer, a sigmoid output, cross-entropy.
-
-    Parameters
-    ----------
-    n_features : int
-        The width of a row, whose values lie from 0 to 1.
-    n_components : int
-        The width of the code.
-
-    Attributes
-    ----------
-    encoder, decoder : Linear
-        From a row to its code, and back.
-
-    See Also
-    --------
-    sklnc.estimators.LDASRClassifier : Gives its codes to a rotation forest.
-    sklnc.estimators.LDNFSGBClassifier : Gives them to boosted trees.
-
-    Examples
-    --------
-    >>> DenseAutoencoder(6, 2).encode(torch.ones(5, 6)).shape
-    torch.Size([5, 2])
-    """
+    """LDASR's and LDNFSGB's autoencoder: one ReLU layer, a sigmoid output, cross-entropy."""
 
     def __init__(self, n_features: int, n_components: int) -> None:
         super().__init__()
@@ -55,30 +31,7 @@ class DenseAutoencoder(nn.Module):
 class TwoTowers(nn.Module):
     """SDLDA: a tower for each node's links, joined to its SVD vector, then multiplied.
 
-    A row has one half for each node: its links, then its SVD vector.
-
-    Parameters
-    ----------
-    n_links : int
-        The width of a node's links.
-    n_components : int
-        The width of its SVD vector.
-
-    Attributes
-    ----------
-    towers : ModuleList
-        The lncRNA's and the disease's.
-    output : Linear
-        From their product to one logit.
-
-    See Also
-    --------
-    sklnc.estimators.SDLDAClassifier : Trains it.
-
-    Examples
-    --------
-    >>> TwoTowers(n_links=4, n_components=2)(torch.ones(5, 2 * (4 + 2))).shape
-    torch.Size([5])
+    A row has one half for each node: `n_links` columns of links, then its SVD vector.
     """
 
     def __init__(self, n_links: int, n_components: int) -> None:
@@ -105,32 +58,8 @@ class TwoTowers(nn.Module):
         return binary_cross_entropy_with_logits(output, y)
 
 
-@fill_doc
 class DualCNN(nn.Module):
-    """CNNLDA: two convolutional branches on a 2 x N pair, one behind attention.
-
-    Parameters
-    ----------
-    n_features : int
-        The width of a flat pair, 2N.
-    {convolutions}
-
-    Attributes
-    ----------
-    branches : ModuleList
-        The plain one, then the one behind attention.
-    feature_attention : Parameter of shape (2, N)
-        The logit of the weight of each feature.
-
-    See Also
-    --------
-    sklnc.estimators.CNNLDAClassifier : Trains it.
-
-    Examples
-    --------
-    >>> DualCNN(16, (2, 2), (2, 2)).branch_logits(torch.ones(5, 16)).shape
-    torch.Size([5, 2])
-    """
+    """CNNLDA: two convolutional branches on a flat 2 x N pair, the second behind attention."""
 
     def __init__(
         self, n_features: int, channels: tuple[int, int], pooling: tuple[int, int]
@@ -144,19 +73,14 @@ class DualCNN(nn.Module):
             ConvEncoder(n_features, 1, channels, pooling) for _ in range(2)
         )
 
-    def branch_logits(self, X: Tensor) -> Tensor:
-        """Return one logit for each row and branch."""
+    def forward(self, X: Tensor) -> Tensor:
+        """Return the branches' logits in training, and the logit of their mean score after."""
         pair = X.unflatten(1, (2, -1))
         weights = (
             4 * self.feature_attention.sigmoid() * self.relation_attention(pair).softmax(dim=1)
         )
-        return torch.cat(
-            [self.branches[0](X), self.branches[1]((pair * weights).flatten(1))], dim=1
-        )
-
-    def forward(self, X: Tensor) -> Tensor:
-        """Return the branches' logits in training, and the logit of their mean score after."""
-        logits = self.branch_logits(X)
+        plain, attended = self.branches[0](X), self.branches[1]((pair * weights).flatten(1))
+        logits = torch.cat([plain, attended], dim=1)
         return logits if self.training else logits.double().sigmoid().mean(dim=1).logit(1e-15)
 
     def loss(self, output: Tensor, X: Tensor, y: Tensor) -> Tensor:

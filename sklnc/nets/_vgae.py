@@ -16,37 +16,6 @@ class VGAE(nn.Module):
     The products of a set of vectors cannot be negative on average, so their sigmoid alone cannot
     fit similarities that lie mostly below 1/2. The decoder adds an intercept, which starts where
     it predicts `mean_similarity`.
-
-    Parameters
-    ----------
-    n_features : int
-        The width of a node's features.
-    hidden_size : int
-        The width of the first graph convolution.
-    n_components : int
-        The length of a latent vector.
-    mean_similarity : float
-        The mean of the similarity to rebuild.
-    kl_weight : float
-        The weight of the KL divergence.
-
-    Attributes
-    ----------
-    hidden, heads : Linear
-        The weights of the two graph convolutions.
-    intercept : Parameter
-        The decoder's.
-
-    See Also
-    --------
-    sklnc.transformers.VGAEFeatures : Trains one for each side.
-
-    Examples
-    --------
-    >>> module = VGAE(4, 8, 2, mean_similarity=0.5, kl_weight=1.0)
-    >>> mean, log_deviation = module(torch.eye(3), torch.ones(3, 4))
-    >>> mean.shape
-    torch.Size([3, 2])
     """
 
     def __init__(

@@ -19,9 +19,7 @@ class ConvAutoencoder(Autoencoder):
     Parameters
     ----------
     {autoencoder}
-    {convolutions}
     {epochs}
-    {autoencoder_training}
     {device}
 
     Attributes
@@ -91,9 +89,7 @@ class VariationalAutoencoder(ConvAutoencoder):
     Parameters
     ----------
     {autoencoder}
-    {convolutions}
     {epochs}
-    {autoencoder_training}
     {device}
 
     Attributes

@@ -17,6 +17,8 @@ from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Side, check_choice
 from sklnc.graph import Graph, HashMask, Mask, Pairs, SideInfo, check_labelled, check_pairs
 
+__all__ = ["CrossFitTransformer", "NodeRows", "Similarity"]
+
 #: Maps the rows and columns of some pairs to their features.
 Featurizer: TypeAlias = Callable[[Array, Array], Array]
 
@@ -112,7 +114,6 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     See Also
     --------
-    NodeEmbedder : The base for a learnt vector a node.
     Similarity : The base for a row of similarities.
     sklearn.preprocessing.TargetEncoder : Cross-fits for the same reason.
 
@@ -259,40 +260,8 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         return tags
 
 
-@fill_doc
 class NodeEmbedder(CrossFitTransformer):
-    """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers.
-
-    Parameters
-    ----------
-    {side_info}
-    {masks}
-
-    Attributes
-    ----------
-    embeddings_ : dict of DataFrame
-        The vectors of the "lncrna" and the "disease" nodes, by name, from all the training links.
-    {fitted_transformer}
-
-    See Also
-    --------
-    sklnc.transformers.SVDFeatures : A linear one.
-    sklnc.transformers.VGAEFeatures : A nonlinear one.
-
-    Examples
-    --------
-    >>> class Degrees(NodeEmbedder):
-    ...     n_components = 1
-    ...
-    ...     def _featurizer(self, graph):
-    ...         return NodeRows(graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None])
-    ...
-    ...     def _feature_names(self):
-    ...         return ["lncrna_degree", "disease_degree"]
-    >>> embedder = Degrees().fit([("LNC-A", "rot"), ("LNC-B", "rot")], [1, 1])
-    >>> embedder.embeddings_["disease"].loc["rot"].tolist()
-    [2.0]
-    """
+    """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers."""
 
     n_components: int
     featurizer_: NodeRows
