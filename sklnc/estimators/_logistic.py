@@ -13,6 +13,8 @@ from sklnc.graph.linalg import reciprocal
 _MAX_STEPS = 50
 _ROUNDING = 1e-5
 _ROWS_IN_CACHE = 1024
+# The solver needs a bound for every weight. On standardised columns this one is never reached.
+_LOWEST_FREE_WEIGHT = -30.0
 
 
 class MonotoneLogistic:
@@ -40,15 +42,16 @@ class MonotoneLogistic:
         Z = np.ones((len(X), varies.sum() + 1))
         standard = Z[:, :-1]
         standard[:] = X[:, varies]
-        standard -= (mean := standard.mean(axis=0))
-        standard *= (
-            scale := reciprocal(np.sqrt(np.einsum("ij,ij->j", standard, standard) / len(X)))
-        )
+        mean = standard.mean(axis=0)
+        standard -= mean
+        scale = reciprocal(np.sqrt(np.einsum("ij,ij->j", standard, standard) / len(X)))
+        standard *= scale
         weights = np.ones(len(y)) if weights is None else weights / weights.mean()
         n_links, n_unknown = (weights[y == label].sum() or 0.5 for label in (1, 0))
         weights = weights * np.where(y == 1, 0.5 / n_links, 0.5 / n_unknown)
         ridge = np.r_[np.full(len(mean), self.penalty / n_links), 0] + 1e-8
-        floor = -30.0 * np.r_[np.broadcast_to(free, varies.shape)[varies], True]
+        is_free = np.r_[np.broadcast_to(free, varies.shape)[varies], True]  # last, the intercept
+        lowest = np.where(is_free, _LOWEST_FREE_WEIGHT, 0.0)
 
         theta = np.zeros(Z.shape[1])
         for _ in range(_MAX_STEPS):
@@ -57,8 +60,8 @@ class MonotoneLogistic:
             roots = np.sqrt(weights * np.maximum(scores * (1 - scores), 1e-4))[:, None]
             blocks = (Z[part] * roots[part] for part in batches(len(Z), _ROWS_IN_CACHE))
             factor = cholesky(sum(block.T @ block for block in blocks) + np.diag(ridge))
-            target = factor @ (theta - floor) - solve_triangular(factor, gradient, trans="T")
-            step = nnls(factor, target, maxiter=100 * len(theta))[0] + floor - theta
+            target = factor @ (theta - lowest) - solve_triangular(factor, gradient, trans="T")
+            step = nnls(factor, target, maxiter=100 * len(theta))[0] + lowest - theta
             theta += step / max(1, np.abs(step).max() / 2)
             if -gradient @ step < 1e-4:
                 break

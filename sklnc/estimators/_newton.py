@@ -137,7 +137,9 @@ class NewtonBoostingClassifier(FeatureClassifier):
         installed = self.engine in ("auto", "snapml") and load_snapml()
         if self.engine == "snapml" and not installed:
             raise ValueError("engine='snapml', but snapml is not installed. Use engine='auto'.")
-        engine = "snapml" if installed else open_engine() if self.engine == "auto" else self.engine
+        engine = self.engine
+        if engine == "auto":
+            engine = "snapml" if installed else open_engine()
         if engine != "snapml" and self.fourier_probability:
             raise ValueError("The Fourier learner needs snapml. Set fourier_probability=0.")
         return engine
@@ -168,7 +170,9 @@ class NewtonBoostingClassifier(FeatureClassifier):
     def __getstate__(self) -> dict[str, Any]:
         # Packed apart, or unpickling would import snapml before `load_snapml` can.
         state = dict(super().__getstate__())
-        return state | ({"booster_": pickle.dumps(self.booster_)} if "booster_" in state else {})
+        if "booster_" in state:
+            state["booster_"] = pickle.dumps(self.booster_)
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)

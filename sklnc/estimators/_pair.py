@@ -12,14 +12,15 @@ from sklearn.utils.validation import check_is_fitted
 from sklnc._base import seeded
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, Side, check_count
-from sklnc.estimators._history import history_rounds
 from sklnc.estimators._last_step import as_input, column_names, fit_weighted
 from sklnc.estimators._rounds import (
     Rounds,
     cross_fitted,
+    history_rounds,
     more_of_linked,
     plan_rounds,
     transform_masked,
+    transformers_in,
 )
 from sklnc.estimators.base import WeightedEstimator
 from sklnc.graph import Graph, HashMask, Pairs, PastMask
@@ -182,3 +183,12 @@ class PairClassifier(WeightedEstimator):
 
     def _score(self, pairs: Pairs) -> Array:
         return positive_scores(self.classifier_, self._features(pairs))
+
+
+class PublishedModel(PairClassifier):
+    """A preset with dense features. It refuses data too large for any before it fits the first."""
+
+    def _fit(self, pairs: Pairs, linked: Array) -> None:
+        for transformer in transformers_in(self.parts()[0]):
+            transformer._check_size(transformer._graph(pairs, linked))
+        super()._fit(pairs, linked)

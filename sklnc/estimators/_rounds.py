@@ -10,13 +10,16 @@ from sklearn.preprocessing import TargetEncoder
 from sklearn.utils.metadata_routing import get_routing_for_object
 
 from sklnc._base import parts_of
-from sklnc._utils import SIDES, Array
-from sklnc.graph import Graph, HashMask, Mask, Pairs
+from sklnc._utils import Array, check_count
+from sklnc.graph import Graph, HashMask, Mask, Pairs, PastMask
 from sklnc.transformers.base import CrossFitTransformer
 
 # A classifier of a few dozen scores needs no more; the graph still holds every link.
 MAX_ROWS_PER_MASK = 100_000
+# With fewer discoveries than this to learn from, dates only weigh the reports.
+_MIN_DISCOVERIES = 200
 
+#: Each round is some training rows, by number, and the mask under which they get their features.
 Rounds = list[tuple[Array, Mask]]
 
 
@@ -37,6 +40,27 @@ def more_of_linked(
     return pool[np.sort(random.permutation(len(pool))[: n_unknown - n_of_linked])]
 
 
+def history_rounds(graph: Graph, rows: Array, cols: Array, n_years: int) -> Rounds:
+    """List, for each of the last years, the pairs then unknown between nodes then linked.
+
+    Each comes with the mask that turns the graph back to that year. The list is empty if too few
+    of those pairs were reported afterwards, or if most reports have no date.
+    """
+    n_years, evidence = check_count("history", n_years, 0), graph.evidence
+    if evidence is None or np.isnan(evidence.years).mean() > 0.5:
+        return []
+    rounds: Rounds = []
+    found = graph.until(np.inf).links[rows, cols] > 0
+    # A link without a date may have been known all along.
+    usable = found | (graph.links[rows, cols] == 0)
+    for year in range(int(evidence.present) - n_years, int(evidence.present)):
+        past = graph.until(year)
+        linked = (past.degrees("lncrna")[rows] > 0) & (past.degrees("disease")[cols] > 0)
+        unknown = past.links[rows, cols] == 0
+        rounds.append((np.flatnonzero(usable & linked & unknown), PastMask(year)))
+    return rounds if sum(found[kept].sum() for kept, _ in rounds) >= _MIN_DISCOVERIES else []
+
+
 def plan_rounds(
     graph: Graph,
     rows: Array,
@@ -49,8 +73,10 @@ def plan_rounds(
 ) -> Rounds:
     """Choose the rows for each mask. Any `history` speaks for linked nodes in their place."""
     pool = _at_most(np.arange(len(y)), 6 * MAX_ROWS_PER_MASK, random)
-    among = graph, rows[pool], cols[pool], is_extra[pool], bool(history)
-    rounds: Rounds = [(pool[_fair_rows(mask, *among)], mask) for mask in masks]
+    rounds: Rounds = []
+    for mask in masks:
+        kept = _unbiased_rows(mask, graph, rows[pool], cols[pool], is_extra[pool], bool(history))
+        rounds.append((pool[kept], mask))
     usable = y == 0
     usable[y == 1] = graph.links[rows[y == 1], cols[y == 1]] > 0  # a screen may have been cut down
     rounds = [(kept[usable[kept]], mask) for kept, mask in rounds + history]
@@ -59,25 +85,32 @@ def plan_rounds(
     return [(_at_most(kept, MAX_ROWS_PER_MASK, random), mask) for kept, mask in rounds if len(kept)]
 
 
-def cross_fitted(features: Any) -> list[CrossFitTransformer]:
-    """List the fitted transformers, anywhere inside `features`, that read the links."""
+def transformers_in(features: Any) -> list[CrossFitTransformer]:
+    """List the transformers of pairs anywhere inside `features`."""
     if isinstance(features, CrossFitTransformer):
-        return [features] if hasattr(features, "graph_") and features.reads_labels else []
-    return [found for part in parts_of(features) for found in cross_fitted(part)]
+        return [features]
+    return [found for part in parts_of(features) for found in transformers_in(part)]
+
+
+def cross_fitted(features: Any) -> list[CrossFitTransformer]:
+    """List those of them that are fitted, and that read the links."""
+    return [t for t in transformers_in(features) if hasattr(t, "graph_") and t.reads_labels]
 
 
 def transform_masked(features: Any, X: pd.DataFrame, mask: Mask) -> Any:
     """Route `mask` to every transformer that reads the links, or refuse one that it misses."""
     with config_context(enable_metadata_routing=True):
         _check_reach(features)
-        return features.transform(X, **({"mask": mask} if _takes_mask(features) else {}))
+        if _takes_mask(features):
+            return features.transform(X, mask=mask)
+        return features.transform(X)
 
 
 def _at_most(rows: Array, size: int, random: np.random.RandomState) -> Array:
     return rows if len(rows) <= size else np.sort(random.choice(rows, size, replace=False))
 
 
-def _fair_rows(
+def _unbiased_rows(
     mask: HashMask, graph: Graph, rows: Array, cols: Array, is_extra: Array, only_new: bool
 ) -> Array:
     """Index the pairs each of whose nodes the mask leaves with a link, or hides whole.
@@ -87,11 +120,15 @@ def _fair_rows(
     """
     kept = []
     for part, masked in mask.split(graph, rows, cols):
-        ends = list(zip(SIDES, (rows[part], cols[part]), strict=True))
-        new = np.array([~masked.nodes(side).observed[at] for side, at in ends])
-        linked = np.array([masked.degrees(side)[at] > 0 for side, at in ends])
-        fair = (new | linked).all(axis=0) & (linked[0] | ~is_extra[part])
-        kept.append(part[fair & (new.any(axis=0) | (not only_new))])
+        lncrna_is_new = ~masked.lncrnas.observed[rows[part]]
+        disease_is_new = ~masked.diseases.observed[cols[part]]
+        lncrna_is_linked = masked.degrees("lncrna")[rows[part]] > 0
+        disease_is_linked = masked.degrees("disease")[cols[part]] > 0
+        usable = (lncrna_is_new | lncrna_is_linked) & (disease_is_new | disease_is_linked)
+        usable &= lncrna_is_linked | ~is_extra[part]
+        if only_new:
+            usable &= lncrna_is_new | disease_is_new
+        kept.append(part[usable])
         if mask.holdout == "pair" and len(kept[-1]) >= MAX_ROWS_PER_MASK:
             return kept[-1]  # one fold of pairs is like another, and each costs a graph's scores
     return np.concatenate(kept)

@@ -11,7 +11,7 @@ from sklnc._docs import fill_doc
 from sklnc._training import on_device
 from sklnc._utils import Array, Seed
 from sklnc.estimators._attention import AttentionFusionClassifier
-from sklnc.estimators._published import PublishedModel
+from sklnc.estimators._pair import PublishedModel
 from sklnc.graph import Pairs, SideInfo
 from sklnc.transformers import (
     ConvAutoencoder,

@@ -9,7 +9,7 @@ from sklnc._docs import fill_doc
 from sklnc._training import on_device
 from sklnc._utils import Seed, check_choice
 from sklnc.estimators._newton import NewtonBoostingClassifier
-from sklnc.estimators._published import PublishedModel
+from sklnc.estimators._pair import PublishedModel
 from sklnc.graph import SideInfo
 from sklnc.transformers import FusedSimilarity, SVDFeatures, VGAEFeatures
 

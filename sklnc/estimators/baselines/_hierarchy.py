@@ -42,7 +42,6 @@ class HierarchyBaseline(DegreeBaseline):
 
     def _score(self, pairs: Pairs) -> Array:
         graph, rows, cols = self.graph_.locate(pairs)
-        support = (graph.links @ graph.ancestors()).sorted_indices()[rows, cols] + super()._score(
-            pairs
-        )
+        linked_subtypes = (graph.links @ graph.ancestors()).sorted_indices()[rows, cols]
+        support = linked_subtypes + super()._score(pairs)
         return support / (support + 1)

@@ -7,7 +7,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 
 from sklnc._training import Autoencoder, on_device
 from sklnc._utils import Array, Seed, Side
-from sklnc.estimators._published import PublishedModel
+from sklnc.estimators._pair import PublishedModel
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers import (
     FunctionalSimilarity,

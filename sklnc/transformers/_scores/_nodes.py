@@ -41,7 +41,7 @@ def _fame(graph: Graph, recent: sparse.csr_array) -> tuple[Array, Array]:
         name_families(graph), np.log1p(spread), graph.degrees("lncrna") > 0, 2
     )
     if graph.side_info.has("genes"):  # whose own scores weigh an unstudied gene's name
-        fashion = fashion * (graph.degrees("lncrna") > 0)
+        fashion = np.where(graph.degrees("lncrna") > 0, fashion, 0)
     return np.log(0.1 + spread) + fashion, np.log(0.1 + recent.sum(axis=0))
 
 

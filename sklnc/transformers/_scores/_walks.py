@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import inv
 
-from sklnc._utils import SIDES, Array
+from sklnc._utils import SIDES, Array, Side, other_side
 from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, row_of_cells, scale
 from sklnc.transformers._scores._context import Context, Scores, rooted
 
@@ -20,7 +20,9 @@ def walks(context: Context, rows: Array, cols: Array) -> Scores:
     per_lncrna, per_disease = (reciprocal(graph.degrees(side)) for side in SIDES)
     cosine = scale(links, rows=np.sqrt(per_lncrna))
     yield "profile_lncrna_vote", context.via("cosine", cosine, cosine, rows, cols)
-    weighted = {"profile": links} | ({"recent": context.recent} if graph.evidence else {})
+    weighted = {"profile": links}
+    if graph.evidence:
+        weighted["recent"] = context.recent
     for name, matrix in weighted.items():
         shared = context.via("shared", scale(matrix, cols=np.sqrt(per_disease)), links, rows, cols)
         yield f"{name}_disease_vote", shared * np.sqrt(per_disease)[cols]
@@ -33,20 +35,20 @@ def walks(context: Context, rows: Array, cols: Array) -> Scores:
 @rooted
 def ease(context: Context, rows: Array, cols: Array) -> Scores:
     """Predict each disease's column from the others by ridge regression, and each row."""
-    scores = [np.zeros(rows.shape, dtype=np.float32)] * 2
-    if context.any_linked(context.graph.links, rows, cols):
-        # One inverse, taken on the shorter side, serves both regressions.
-        flip = context.graph.lncrnas.n_fitted < context.graph.diseases.n_fitted
-        tall = context.graph.profiles("disease" if flip else "lncrna")
-        n_fitted = context.graph.nodes("lncrna" if flip else "disease").n_fitted
-        fit = context.keep("ease", lambda: _Ease(tall, n_fitted))
-        long, short = (cols, rows) if flip else (rows, cols)
-        own = cells_at(tall, long, short)
-        short = fit.places[short]
-        errors = product_at(fit.hubs, fit.weights, long, short) + own * fit.outside[short]
-        scores[int(flip)] = own - errors / fit.diagonal[short]
-        scores[int(not flip)] = dense(own - errors * _EASE_RIDGE / fit.residual_share[long])
-    yield from zip(("ease_from_diseases", "ease_from_lncrnas"), scores, strict=True)
+    graph = context.graph
+    scores = {side: np.zeros(rows.shape, dtype=np.float32) for side in SIDES}
+    if context.any_linked(graph.links, rows, cols):
+        # One inverse, taken on the side with fewer nodes, serves both regressions.
+        fewer: Side = "lncrna" if graph.lncrnas.n_fitted < graph.diseases.n_fitted else "disease"
+        more, at = other_side(fewer), {"lncrna": rows, "disease": cols}
+        tall = graph.profiles(more)
+        fit = context.keep("ease", lambda: _Ease(tall, graph.nodes(fewer).n_fitted))
+        own, places = cells_at(tall, at[more], at[fewer]), fit.places[at[fewer]]
+        errors = product_at(fit.hubs, fit.weights, at[more], places) + own * fit.outside[places]
+        scores[fewer] = own - errors / fit.diagonal[places]
+        scores[more] = dense(own - errors * _EASE_RIDGE / fit.residual_share[at[more]])
+    yield "ease_from_diseases", scores["disease"]
+    yield "ease_from_lncrnas", scores["lncrna"]
 
 
 class _Ease:
