@@ -53,14 +53,6 @@ mask_seed : int
     Chooses the masks. It is apart from `random_state` so that all members of a `FeatureUnion`
     mask a row alike.
 """,
-    "no_masks": """
-holdout : str
-    Must keep its default, since a transformer that reads no link has no masks.
-n_folds : int
-    Must keep its default, as `holdout` must.
-mask_seed : int
-    Must keep its default, as `holdout` must.
-""",
     "side": """
 side : {"lncrna", "disease"}
     The nodes to compare. A parent transformer chooses for itself.

@@ -26,7 +26,6 @@ class NameSimilarity(Similarity):
         The shortest and longest n-gram, taken within words.
     {side}
     {side_info}
-    {no_masks}
 
     Attributes
     ----------
@@ -53,11 +52,8 @@ class NameSimilarity(Similarity):
         *,
         side: Side = "disease",
         side_info: SideInfo | None = None,
-        holdout: str = "mixed",
-        n_folds: int = 5,
-        mask_seed: int = 0,
     ) -> None:
-        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+        super().__init__(side_info=side_info)
         self.ngram_range = ngram_range
         self.side = side
 

@@ -26,7 +26,6 @@ class SemanticSimilarity(Similarity):
         IDSSIM's ``max n`` and ``D``, if the given hierarchy is only part of the whole. For MeSH
         its authors used ``(3852, 29579)``.
     {side_info}
-    {no_masks}
 
     Attributes
     ----------
@@ -68,11 +67,8 @@ class SemanticSimilarity(Similarity):
         decay: float = 0.5,
         census: tuple[int, int] | None = None,
         side_info: SideInfo | None = None,
-        holdout: str = "mixed",
-        n_folds: int = 5,
-        mask_seed: int = 0,
     ) -> None:
-        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+        super().__init__(side_info=side_info)
         self.method = method
         self.decay = decay
         self.census = census

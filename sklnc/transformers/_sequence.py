@@ -21,7 +21,6 @@ class SequenceSimilarity(Similarity):
     k : int, default=4
         The length of a k-mer, at most 7.
     {side_info}
-    {no_masks}
 
     Attributes
     ----------
@@ -48,16 +47,8 @@ class SequenceSimilarity(Similarity):
     _reads_labels = False
     _reads_tables = ("lncrna_sequences",)
 
-    def __init__(
-        self,
-        k: int = 4,
-        *,
-        side_info: SideInfo | None = None,
-        holdout: str = "mixed",
-        n_folds: int = 5,
-        mask_seed: int = 0,
-    ) -> None:
-        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+    def __init__(self, k: int = 4, *, side_info: SideInfo | None = None) -> None:
+        super().__init__(side_info=side_info)
         self.k = k
 
     def _compute(self, graph: Graph, side: Side) -> Array:

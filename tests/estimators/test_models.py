@@ -32,9 +32,9 @@ from sklnc.ranking import rank_candidates
 from sklnc.transformers import (
     ConvAutoencoder,
     FusedSimilarity,
-    NameSimilarity,
     NodeAttributeEmbedder,
     RandomWalkTopology,
+    SuppliedSimilarity,
     SVDFeatures,
     VariationalAutoencoder,
     VGAEFeatures,
@@ -93,7 +93,7 @@ def test_the_order_of_set_params_does_not_matter(model, params):
 @pytest.mark.parametrize(
     "model",
     [
-        NameSimilarity(holdout="pair"),
+        SuppliedSimilarity(holdout="pair"),
         VGAEFeatures(lncrna_similarity=FusedSimilarity(n_folds=3)),
         VADLPClassifier(use_attention=False, classifier=RandomForestClassifier()),
     ],
