@@ -53,14 +53,6 @@ mask_seed : int
     Chooses the masks. It is apart from `random_state` so that all members of a `FeatureUnion`
     mask a row alike.
 """,
-    "no_masks": """
-holdout : str
-    Must keep its default, since a transformer that reads no link has no masks.
-n_folds : int
-    Must keep its default, as `holdout` must.
-mask_seed : int
-    Must keep its default, as `holdout` must.
-""",
     "side": """
 side : {"lncrna", "disease"}
     The nodes to compare. A parent transformer chooses for itself.
@@ -106,31 +98,21 @@ patience : int or None
 device : str
     "cpu", "cuda", or "auto" for a GPU if there is one.
 """,
-    "convolutions": """
+    "autoencoder": """
+n_components : int
+    The width of the code.
 channels : tuple of two int
     The channels of the two convolutions.
 pooling : tuple of two int
     The widths of the two max-poolings.
-""",
-    "autoencoder": """
-n_components : int
-    The width of the code.
 final_relu : bool
     End the decoder with a ReLU, as in the paper. It cannot rebuild a negative feature.
-""",
-    "autoencoder_training": """
 learning_rate : float
     Adam's.
 batch_size : int
     Rows for each step.
 random_state : int, RandomState or None
     Seeds the weights and the batches.
-""",
-    "autoencoder_input": """
-column_means : ndarray of shape (2 * N,)
-    The mean of each input column, at which the reconstruction starts.
-scale : float
-    The input is divided by it.
 """,
     "fitted_net": """
 module_ : torch.nn.Module

@@ -12,16 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 from sklnc._base import seeded
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, Side, check_count
-from sklnc.estimators._history import history_rounds
-from sklnc.estimators._last_step import as_input, fit_weighted
+from sklnc.estimators._last_step import as_input, column_names, fit_weighted
 from sklnc.estimators._rounds import (
     Rounds,
     cross_fitted,
+    history_rounds,
     more_of_linked,
     plan_rounds,
     transform_masked,
+    transformers_in,
 )
-from sklnc.estimators._router import QueryRouter
 from sklnc.estimators.base import WeightedEstimator
 from sklnc.graph import Graph, HashMask, Pairs, PastMask
 from sklnc.metrics import positive_scores
@@ -142,11 +142,8 @@ class PairClassifier(WeightedEstimator):
             features = as_input(self.classifier_, blocks)
             blocks.clear()  # the stack is a copy
             self.n_features_out_ = features.shape[1]
-            if isinstance(self.classifier_, QueryRouter):
-                names = self._leading_names()
-                self.classifier_.fit(features, y, names, self.forecasts_, pairs.weights)
-            else:
-                fit_weighted(self.classifier_, features, y, pairs.weights, repeated)
+            self._describe_features()
+            fit_weighted(self.classifier_, features, y, pairs.weights, repeated)
 
     def _rounds(
         self, pairs: Pairs, y: Array, is_extra: Array, random: np.random.RandomState
@@ -161,14 +158,21 @@ class PairClassifier(WeightedEstimator):
         masks = [HashMask(h, own.n_folds, own.seed + random.randint(2**31 - 1)) for h in holdouts]
         graph, rows, cols = graph.locate(pairs)
         history = history_rounds(graph, rows, cols, self.history)
+        if any(reader.graph_.evidence is None for reader in readers):
+            history = []  # one without dates cannot be turned back to a past year
         return plan_rounds(graph, rows, cols, y, is_extra, masks, history, random)
 
-    def _leading_names(self) -> list[str]:
-        """Name the features, or those of the first transformer if a later one names none."""
-        try:
-            return list(self.features_.get_feature_names_out())
-        except AttributeError:
-            return list(cross_fitted(self.features_)[0].get_feature_names_out())
+    def _describe_features(self) -> None:
+        """Set ``column_names`` and ``forecast`` in any classifier that has both parameters."""
+        parameters = self.classifier_.get_params()
+        for key in parameters:
+            prefix = key.removesuffix("column_names")
+            if prefix != key and f"{prefix}forecast" in parameters:
+                names = column_names(self.features_, self.n_features_out_)
+                self.classifier_.set_params(**{key: names, f"{prefix}forecast": self.forecasts_})
+
+    def _parts_in_use(self) -> list[Any]:
+        return [self.parts()[0]]
 
     def _chunk_size(self) -> int:
         return max(256, _CHUNK_CELLS // self.n_features_out_)
@@ -179,3 +183,12 @@ class PairClassifier(WeightedEstimator):
 
     def _score(self, pairs: Pairs) -> Array:
         return positive_scores(self.classifier_, self._features(pairs))
+
+
+class PublishedModel(PairClassifier):
+    """A preset with dense features. It refuses data too large for any before it fits the first."""
+
+    def _fit(self, pairs: Pairs, linked: Array) -> None:
+        for transformer in transformers_in(self.parts()[0]):
+            transformer._check_size(transformer._graph(pairs, linked))
+        super()._fit(pairs, linked)

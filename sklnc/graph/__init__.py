@@ -18,7 +18,7 @@ from sklnc.graph._kinds import (
 from sklnc.graph._masks import HOLDOUTS, HashMask, Mask, PastMask
 from sklnc.graph._pairs import Pairs, check_labelled, check_pairs, index_names, is_among, sort_names
 from sklnc.graph._side_info import SideInfo
-from sklnc.graph._unread import UnreadTableWarning, unread_tables, warn_of_unread
+from sklnc.graph._unread import UnreadTableWarning, warn_of_unread
 
 __all__ = [
     "DATE",
@@ -50,7 +50,6 @@ __all__ = [
     "sides_of",
     "sort_names",
     "undated",
-    "unread_tables",
     "warn_of_unread",
     "without_versions",
 ]

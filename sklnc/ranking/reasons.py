@@ -10,9 +10,8 @@ from sklnc.datasets import Dataset
 from sklnc.genome import tables_of
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, products, scale, unit_rows
+from sklnc.graph.profiles import centred_kmer_profiles, semantic_columns
 from sklnc.ranking.known import cite
-from sklnc.transformers._semantic import semantic_columns
-from sklnc.transformers._sequence import centred_kmer_profiles
 
 # The kinds of reason that rest on links. Each of the genome's tables adds one.
 _KINDS = "similar_diseases", "similar_lncrnas", "shared_mirnas"

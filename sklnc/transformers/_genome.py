@@ -60,6 +60,8 @@ class LocusFeatures(GeneFeatures):
     'log_length'
     """
 
+    _reads_tables = ("genes",)
+
     def _table(self, graph: Graph) -> pd.DataFrame:
         return locus_features(graph)
 
@@ -95,6 +97,8 @@ class ExpressionFeatures(GeneFeatures):
        expression_mean  expression_highest
     0              6.0                 8.0
     """
+
+    _reads_tables = ("expression", "genes")
 
     def _table(self, graph: Graph) -> pd.DataFrame:
         return expression_features(graph)
@@ -135,6 +139,7 @@ class FoldChangeFeatures(CrossFitTransformer):
     """
 
     _reads_labels = False
+    _reads_tables = ("differential_expression", "genes")
 
     def __init__(self, *, side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)

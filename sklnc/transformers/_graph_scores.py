@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._docs import fill_doc
+from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import Array, check_number
 from sklnc.graph import Graph, Pairs, SideInfo
 from sklnc.transformers._scores import PairScores
@@ -55,6 +56,8 @@ class GraphScores(CrossFitTransformer):
     [1.0, 0.0]
     """
 
+    _reads_tables = tuple(table for table in SIDE_TABLES if table != "pair_features")
+
     def __init__(
         self,
         *,
@@ -74,6 +77,16 @@ class GraphScores(CrossFitTransformer):
         scores, rows, cols = self.locate(self._check_input(X))
         assert isinstance(scores, PairScores)
         return scores.by_factor(rows, cols)
+
+    def transform_grid(self, grid: Pairs) -> list[Array]:
+        """Return the columns for all pairs of some lncRNAs and diseases, without listing them.
+
+        `grid` has a row of lncRNAs and a column of diseases. Each result broadcasts to lncRNAs x
+        diseases, which is how the products behind it come out.
+        """
+        scores, rows, cols = self.locate(grid)
+        assert isinstance(scores, PairScores)
+        return [np.asarray(c, dtype=np.float32) for c in scores.by_name(rows.T, cols.T).values()]
 
     def _graph(self, pairs: Pairs, linked: Array) -> Graph:
         return Graph.from_pairs(pairs, linked, self.side_info, self.evidence).without_screens()

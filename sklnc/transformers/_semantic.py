@@ -5,7 +5,6 @@ import numpy as np
 from sklnc._docs import fill_doc
 from sklnc._utils import Array, Side, check_choice, check_number
 from sklnc.graph import Graph, Hierarchy, SideInfo
-from sklnc.graph.linalg import Columns
 from sklnc.transformers._supplied import SuppliedSimilarity, supplied_similarity
 from sklnc.transformers.base import Similarity
 
@@ -27,7 +26,6 @@ class SemanticSimilarity(Similarity):
         IDSSIM's ``max n`` and ``D``, if the given hierarchy is only part of the whole. For MeSH
         its authors used ``(3852, 29579)``.
     {side_info}
-    {no_masks}
 
     Attributes
     ----------
@@ -60,6 +58,7 @@ class SemanticSimilarity(Similarity):
     side = "disease"
     _sides = ("disease",)
     _reads_labels = False
+    _reads_tables = ("disease_similarity",)
 
     def __init__(
         self,
@@ -68,11 +67,8 @@ class SemanticSimilarity(Similarity):
         decay: float = 0.5,
         census: tuple[int, int] | None = None,
         side_info: SideInfo | None = None,
-        holdout: str = "mixed",
-        n_folds: int = 5,
-        mask_seed: int = 0,
     ) -> None:
-        super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
+        super().__init__(side_info=side_info)
         self.method = method
         self.decay = decay
         self.census = census
@@ -90,13 +86,6 @@ class SemanticSimilarity(Similarity):
         counts = hierarchy.ancestry(hierarchy.terms).sum(axis=0)
         commonest, n_terms = self.census or (counts.max(), len(counts))
         return np.minimum(self.decay + np.maximum(commonest - counts, 0) / n_terms, 1)
-
-
-def semantic_columns(graph: Graph) -> Columns:
-    """Return the default `SemanticSimilarity` of a graph with a hierarchy, of any size."""
-    hierarchy, decay = graph.side_info.hierarchy, SemanticSimilarity().decay
-    assert hierarchy is not None
-    return graph.once("semantic", lambda: hierarchy.similarity_columns(graph.diseases.names, decay))
 
 
 def supplied_or_semantic(method: str = "wang") -> Similarity:

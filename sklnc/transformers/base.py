@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import copy
 from dataclasses import astuple, dataclass
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -24,6 +25,8 @@ from sklnc.graph import (
     check_labelled,
     check_pairs,
 )
+
+__all__ = ["CrossFitTransformer", "NodeRows", "Similarity"]
 
 #: Maps the rows and columns of some pairs to their features.
 Featurizer: TypeAlias = Callable[[Array, Array], Array]
@@ -120,7 +123,6 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
 
     See Also
     --------
-    NodeEmbedder : The base for a learnt vector a node.
     Similarity : The base for a row of similarities.
     sklearn.preprocessing.TargetEncoder : Cross-fits for the same reason.
 
@@ -225,6 +227,18 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
             features[part] = self._featurizer(masked)(rows[part], cols[part])
         return features
 
+    def _parts_in_use(self) -> list[Any]:
+        """List its similarity builders, each turned to the side for which it is asked."""
+        parts = []
+        for name, part in self.get_params(deep=False).items():
+            if name in self._default_parts():
+                part = self._part(name)
+            if isinstance(part, Similarity):
+                # A parameter that names no side belongs to a builder, which passes on its own.
+                side = next((side for side in SIDES if name == f"{side}_similarity"), None)
+                parts.append(part._on_side(side or self.side))
+        return parts
+
     def _refuse_mask_options(self, reason: str) -> None:
         if (self.holdout, self.n_folds, self.mask_seed) != astuple(HashMask()):
             raise ValueError(
@@ -256,40 +270,8 @@ class CrossFitTransformer(TransformerMixin, OnPairs, ABC):
         return tags
 
 
-@fill_doc
 class NodeEmbedder(CrossFitTransformer):
-    """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers.
-
-    Parameters
-    ----------
-    {side_info}
-    {masks}
-
-    Attributes
-    ----------
-    embeddings_ : dict of DataFrame
-        The vectors of the "lncrna" and the "disease" nodes, by name, from all the training links.
-    {fitted_transformer}
-
-    See Also
-    --------
-    sklnc.transformers.SVDFeatures : A linear one.
-    sklnc.transformers.VGAEFeatures : A nonlinear one.
-
-    Examples
-    --------
-    >>> class Degrees(NodeEmbedder):
-    ...     n_components = 1
-    ...
-    ...     def _featurizer(self, graph):
-    ...         return NodeRows(graph.degrees("lncrna")[:, None], graph.degrees("disease")[:, None])
-    ...
-    ...     def _feature_names(self):
-    ...         return ["lncrna_degree", "disease_degree"]
-    >>> embedder = Degrees().fit([("LNC-A", "rot"), ("LNC-B", "rot")], [1, 1])
-    >>> embedder.embeddings_["disease"].loc["rot"].tolist()
-    [2.0]
-    """
+    """A transformer whose `NodeRows` each end in a learnt vector of `n_components` numbers."""
 
     n_components: int
     featurizer_: NodeRows
@@ -364,6 +346,12 @@ class Similarity(CrossFitTransformer):
         table = self.featurizer_.lncrnas if self.side == "lncrna" else self.featurizer_.diseases
         names = self.graph_.nodes(self.side).names
         return pd.DataFrame(table, index=names, columns=names, copy=True)
+
+    def _on_side(self, side: Side) -> Self:
+        """Return a copy for the side that a parent chooses, on which its defaults may depend."""
+        twin = copy(self)
+        twin.side = side
+        return twin
 
     @abstractmethod
     def _compute(self, graph: Graph, side: Side) -> Array:

@@ -10,20 +10,14 @@ from sklnc._utils import Array
 from sklnc.graph import Graph
 from sklnc.transformers._scores._context import Context, Scores
 from sklnc.transformers._scores._features import feature_scores
-from sklnc.transformers._scores._genome import (
-    GENE_PRIOR,
-    MEASURED,
-    PAIR_PRIOR,
-    genome_scores,
-    genome_terms,
-)
-from sklnc.transformers._scores._nodes import FAME, node_scores
+from sklnc.transformers._scores._genome import genome_scores, genome_terms
+from sklnc.transformers._scores._nodes import node_scores
 from sklnc.transformers._scores._relatives import linked_relatives
 from sklnc.transformers._scores._votes import disease_votes, lncrna_votes
 from sklnc.transformers._scores._walks import ease, walks
 from sklnc.transformers.factors import factor_of
 
-__all__ = ["FAME", "FAMILIES", "GENE_PRIOR", "MEASURED", "PAIR_PRIOR", "PairScores"]
+__all__ = ["FAMILIES", "PairScores"]
 
 #: Each yields named scores of some pairs that grow with the support for a link, and yields none
 #: if it lacks its table. The positions of the pairs may be a column and a row, which broadcast.
