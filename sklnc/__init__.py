@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
+from sklnc import _cache  # noqa: F401  (first, to note how the code stands before any is loaded)
+
 if TYPE_CHECKING:
     from sklnc.graph import SideInfo
 

@@ -1,16 +1,21 @@
 """What one run keeps for the next, in the user's cache.
 
 An entry is found only by a key that holds all it depends on, so it cannot be stale. One that is
-missing, damaged or cannot be written only costs time.
+missing, damaged or cannot be written only costs time. Its file holds a line with its own name, then
+the SHA-256 of a pickle, then the pickle. The folder may be the user's, and that line tells sklnc's
+files from theirs.
 """
 
 import gc
 import hashlib
 import os
 import pickle
+import shutil
 import sys
+import tempfile
+import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
 from functools import cache
@@ -22,8 +27,32 @@ import platformdirs
 T = TypeVar("T")
 Caught = list[tuple[str, type[Warning], str, int]]
 
-_MAX_BYTES, _MAX_HASHED = 1_000_000_000, 4_000_000_000
-_SUFFIX = ".kept"
+#: What switches off one of sklnc's environment variables, in any case.
+OFF = "off", "0", "false", "no"
+
+_MAX_BYTES = 1_000_000_000
+# So much of the disk is left free, for the results.
+_RESERVE = 500_000_000
+# A file that is still partial after so long was left by a run that was killed.
+_ABANDONED_SECONDS = 600
+_ANY_HASH = "[0-9a-f]" * 64
+
+
+def _stamp_code() -> str:
+    """Hash the size and times of each module. Any edit changes them, even one that is undone."""
+    stamps = []
+    for folder, folders, names in os.walk(Path(__file__).parent):
+        folders[:] = sorted(set(folders) - {"__pycache__"})
+        for name in sorted(names):
+            if name.endswith(".py"):
+                with suppress(OSError):  # such as an editor's lock, which is a broken link
+                    stat = Path(folder, name).stat()
+                    stamps.append((name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+
+
+#: The package's code, as it stood before any of it was imported.
+CODE_STAMP = _stamp_code()
 
 
 def kept(key: Any, build: Callable[[], T]) -> T:
@@ -40,45 +69,40 @@ def kept(key: Any, build: Callable[[], T]) -> T:
 def load(key: Any) -> Any:
     """Return what was saved under a key, or None."""
     with suppress(Exception), without_collection():
-        # A pickle runs code, so another user's is not opened.
-        if (path := _path(key)) and path.stat().st_uid == getattr(os, "getuid", int)():
-            content = memoryview(path.read_bytes())
+        if (path := _path(key)) and _is_own(path):
+            content = memoryview(path.read_bytes())[len(_first_line(path)) :]
             if content[:32] == hashlib.sha256(content[32:]).digest():
-                path.touch()
+                os.utime(path)
                 return pickle.loads(content[32:])
     return None
 
 
 def save(key: Any, value: Any) -> None:
-    """Keep a value, and drop the entries that have gone unused longest if there are too many."""
+    """Keep a value, if need be in place of the entries that have gone unused longest."""
     with suppress(Exception):
         if (path := _path(key)) and len(content := pickle.dumps(value, 5)) < _MAX_BYTES / 2:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.touch(0o600)
-            with path.open("wb") as file:
-                file.writelines([hashlib.sha256(content).digest(), content])
-            total = 0
-            for entry in sorted(path.parent.glob(f"*{_SUFFIX}"), key=lambda p: -p.stat().st_mtime):
-                if (total := total + entry.stat().st_size) > _MAX_BYTES:
-                    entry.unlink()
+            _make_room(path.parent, len(content))
+            keep_file(path, _first_line(path), hashlib.sha256(content).digest(), content)
 
 
-def file_digests(paths: Iterable[Path]) -> list[str] | None:
-    """Hash the content of some files; None if one is huge, or a pipe that is read only once."""
-    digests = []
-    for path in paths:
-        if not path.is_file() or path.stat().st_size > _MAX_HASHED:
-            return None
-        with path.open("rb") as file:
-            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return digests
+def keep_file(path: Path, *parts: bytes | memoryview) -> None:
+    """Write a file for a later run, whole or not at all.
 
-
-@cache
-def own_sources() -> str:
-    """Hash this package's code and tables."""
-    files = sorted(p for p in Path(__file__).parent.rglob("*.*") if p.suffix in (".py", ".tsv"))
-    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()
+    Nothing is written to a disk that is nearly full, or once the package has been edited: the
+    modules that were imported since then are not those of `CODE_STAMP`.
+    """
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if _spare_bytes(path.parent) < sum(map(len, parts)) or _stamp_code() != CODE_STAMP:
+            return
+        handle, partial = tempfile.mkstemp(".partial", f"{path.stem}.", path.parent)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                file.writelines(parts)
+            Path(partial).replace(path)
+        finally:
+            Path(partial).unlink(missing_ok=True)
 
 
 def with_warnings(job: Callable[[], T]) -> tuple[T, Caught]:
@@ -107,16 +131,48 @@ def without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def _path(key: Any) -> Path | None:
-    folder = os.environ.get("SKLNC_CACHE") or platformdirs.user_cache_path("sklnc") / "kept"
-    if key is None or folder == "off":
-        return None
-    # The year bounds the dates that a reader believes.
-    facts = key, own_sources(), _libraries(), sys.version, date.today().year
-    return Path(folder).expanduser() / (hashlib.sha256(repr(facts).encode()).hexdigest() + _SUFFIX)
-
-
 @cache
 def _libraries() -> list[str]:
     """List every installed package with its version, as the names of their folders give them."""
     return [info.name for folder in sys.path for info in sorted(Path(folder).glob("*.dist-info"))]
+
+
+def _path(key: Any) -> Path | None:
+    chosen = os.environ.get("SKLNC_CACHE", "").strip()
+    if key is None or chosen.casefold() in OFF:
+        return None
+    folder = Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("sklnc") / "kept"
+    # The year bounds the dates that a reader believes.
+    facts = key, CODE_STAMP, _libraries(), sys.version, date.today().year
+    return folder / f"{hashlib.sha256(repr(facts).encode()).hexdigest()}.kept"
+
+
+def _first_line(path: Path) -> bytes:
+    return os.fsencode(f"sklnc {path.name.partition('.')[0]}\n")
+
+
+def _is_own(path: Path) -> bool:
+    """Recognise an entry of this user. A pickle runs code, so another user's is never opened."""
+    with suppress(OSError):
+        if path.is_file() and (sys.platform == "win32" or path.stat().st_uid == os.getuid()):
+            with path.open("rb") as file:
+                return file.readline(100) == _first_line(path)
+    return False
+
+
+def _spare_bytes(folder: Path) -> int:
+    return shutil.disk_usage(folder).free - _RESERVE
+
+
+def _make_room(folder: Path, n_bytes: int) -> None:
+    """Drop the oldest entries, until so many more bytes fit both the cache and the disk."""
+    for path in filter(_is_own, folder.glob(f"{_ANY_HASH}.*.partial")):
+        if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+            path.unlink()
+    entries = {path: path.stat() for path in filter(_is_own, folder.glob(f"{_ANY_HASH}.kept"))}
+    used = sum(stat.st_size for stat in entries.values())
+    room = min(_MAX_BYTES - used, _spare_bytes(folder))
+    for path in sorted(entries, key=lambda path: entries[path].st_mtime):
+        if room < n_bytes:
+            path.unlink(missing_ok=True)
+            room += entries[path].st_size

@@ -256,7 +256,7 @@ per : {"disease", "lncrna"}
     "data_home": """
 data_home : path
     Where the files are kept. By default ``$SKLNC_DATA``, or else the user's cache folder. Only a
-    missing or damaged file is downloaded.
+    missing file is downloaded, and none if ``$SKLNC_OFFLINE`` is 1.
 """,
     "species": """
 species : str

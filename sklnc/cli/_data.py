@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from sklnc._cache import file_digests, kept
+from sklnc._beside import beside
+from sklnc._cache import kept
 from sklnc._vocabulary.mondo import mondo
-from sklnc.cli._beside import beside
 from sklnc.cli._options import COLUMNS, SIDE_FILES, flag, input_files
 
 if TYPE_CHECKING:
     from sklnc.datasets import Dataset
 
 T = TypeVar("T")
+
+_MAX_HASHED = 4_000_000_000
 
 
 class Source:
@@ -30,7 +34,7 @@ class Source:
 
     def __init__(self, options: Mapping[str, Any], on: Source | None = None) -> None:
         self._files = input_files(options)
-        self._digests = file_digests(self._files)
+        self._digests = _digests(self._files)
         is_certain = self._digests is not None and (on is None or on.key is not None)
         self.key: Any = (on and on.key, options, self._digests) if is_certain else None
 
@@ -39,7 +43,7 @@ class Source:
 
         def read_unchanged() -> T:
             value = reader()
-            if self.key and file_digests(self._files) != self._digests:
+            if self.key and _digests(self._files) != self._digests:
                 raise ValueError("An input file changed while it was being read. Try again.")
             return value
 
@@ -54,6 +58,10 @@ class DataSource(Source):
         _check_options(options, own)
         self._name, self._unstudied = options["dataset"], demo_unstudied
         self._given = own | {n: options[n] for n in ("associations", "species", "encoding")}
+        if self._name not in (None, "demo"):
+            from sklnc.datasets import fetch_files
+
+            fetch_files(self._name)  # what is kept must not hide a file that has been replaced
         where = os.environ.get("SKLNC_DATA")  # which the list of sources names
         super().__init__(self._given | {"data": (self._name, demo_unstudied, where)})
 
@@ -74,9 +82,22 @@ class DataSource(Source):
 
         if self._name == "demo":
             return datasets.make_dataset(n_unstudied=self._unstudied)
-        if self._name not in (None, "human"):
+        if self._name == "human":
+            return datasets.fetch_human(**self._given)
+        if self._name:
             return getattr(datasets, f"fetch_{self._name}")()
-        return (datasets.fetch_human if self._name else datasets.read_dataset)(**self._given)
+        return datasets.read_dataset(**self._given)
+
+
+def _digests(paths: Iterable[Path]) -> list[str] | None:
+    """Hash the content of some files; None if one is huge, or a pipe that is read only once."""
+    digests = []
+    for path in paths:
+        if not path.is_file() or path.stat().st_size > _MAX_HASHED:
+            return None
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return digests
 
 
 def _check_options(options: Mapping[str, Any], own: Mapping[str, Any]) -> None:
@@ -86,7 +107,9 @@ def _check_options(options: Mapping[str, Any], own: Mapping[str, Any]) -> None:
         raise click.UsageError("Give either --dataset NAME or --associations FILE.")
     idle = list(own)
     if not options.get("check"):  # which these two also apply to
-        idle += ["species"] * (options["species"] != "human")
-        idle += ["encoding"] * bool(options["encoding"] and not options.get("among"))
+        if options["species"] != "human":
+            idle.append("species")
+        if options["encoding"] and not options.get("among"):
+            idle.append("encoding")
     if options["dataset"] and idle:
         raise click.UsageError(f"{flag(idle[0])} goes with --associations or with --dataset human.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from sklnc.cli._beside import beside
+from sklnc._beside import beside
 from sklnc.cli._options import FILE, shared_options
 from sklnc.cli._output import MAX_SHOWN, Run, labelled_csv, show_data, show_table
 from sklnc.cli._question import Question, question_options

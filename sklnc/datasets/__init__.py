@@ -1,5 +1,6 @@
 """Data sets: `read_*` takes your files, `fetch_*` downloads, and `make_*` simulates."""
 
+from sklnc.datasets._catalogue import fetch_files, list_sources
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._fetch import fetch_fu2018, fetch_lncrnadisease, fetch_mndr
 from sklnc.datasets._gene_list import STATUSES, GeneList, read_gene_list
@@ -7,7 +8,6 @@ from sklnc.datasets._genes import gene_records
 from sklnc.datasets._human import fetch_human
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._read import read_dataset, read_reports
-from sklnc.datasets._sources import list_sources
 from sklnc.datasets._synthetic import make_dataset
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "Dataset",
     "GeneList",
     "ReadLog",
+    "fetch_files",
     "fetch_fu2018",
     "fetch_human",
     "fetch_lncrnadisease",

@@ -1,38 +1,47 @@
 """Getting the public files: pinned to a commit, and checked by SHA-256."""
 
-import csv
+import hashlib
 import os
-from importlib import resources
 from pathlib import Path
 from urllib.parse import quote
 
+import platformdirs
+
+from sklnc._cache import OFF
 from sklnc.datasets._tables import FilePath
 
 BASE_URL = "https://raw.githubusercontent.com/"
 _RETRIES = 2
 
 
-def read_listing(name: str) -> list[dict[str, str]]:
-    """Read one of the package's tables about the public files."""
-    listing = resources.files("sklnc.datasets").joinpath(name).read_text("utf-8")
-    return list(csv.DictReader(listing.splitlines(), delimiter="\t"))
+def is_offline() -> bool:
+    """Whether the user has forbidden all downloads."""
+    return os.environ.get("SKLNC_OFFLINE", "").strip().casefold() not in ("", *OFF)
 
 
-def fetch_files(dataset: str, data_home: FilePath | None) -> dict[str, Path]:
-    """Return the local path of each file of a data set, by its role."""
-    return {
-        row["role"]: fetch_file(row["path"], row["sha256"], data_home)
-        for row in read_listing("sources.tsv")
-        if row["dataset"] == dataset
-    }
+def fetch_file(place: str, sha256: str, data_home: FilePath | None) -> Path:
+    """Download a file if it is missing. One that is there is checked, and never overwritten."""
+    home = data_home or os.environ.get("SKLNC_DATA") or platformdirs.user_cache_path("sklnc")
+    target, url = Path(home).expanduser() / place, BASE_URL + quote(place)
+    if target.exists():
+        with target.open("rb") as file:
+            found = hashlib.file_digest(file, "sha256").hexdigest()
+        if found != sha256:
+            raise OSError(
+                f"{target} has the wrong checksum: its SHA-256 is {found}, not {sha256}. Move it "
+                f"away to have it downloaded again, or replace it with {url}"
+            )
+    elif is_offline():
+        raise OSError(f"SKLNC_OFFLINE stops all downloads. Get {url} and put it at {target}")
+    else:
+        _download(url, sha256, target)
+    return target
 
 
-def fetch_file(path: str, sha256: str, data_home: FilePath | None) -> Path:
-    """Download one file unless an intact copy is there. A bad download leaves nothing behind."""
+def _download(url: str, sha256: str, target: Path) -> None:
+    """Try a few times. A bad download leaves nothing behind."""
     import pooch
 
-    home = data_home or os.environ.get("SKLNC_DATA") or pooch.os_cache("sklnc")
-    target, url = Path(home).expanduser() / path, BASE_URL + quote(path)
     pooch.get_logger().setLevel("WARNING")
     registry, urls = {target.name: f"sha256:{sha256}"}, {target.name: url}
     try:
@@ -44,4 +53,3 @@ def fetch_file(path: str, sha256: str, data_home: FilePath | None) -> Path:
         raise OSError(
             f"Could not download {url} ({cause}). Get the file another way, and put it at {target}"
         ) from error
-    return target

@@ -1,26 +1,15 @@
 """The three public benchmarks. They state no licence, so the package holds none of their data."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
 from sklnc._docs import fill_doc
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._download import fetch_files
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import DiseaseResolver
-from sklnc.datasets._tables import (
-    File,
-    FilePath,
-    LinkOptions,
-    find_matrix,
-    find_mesh_trees,
-    mesh_edges,
-    read_obo,
-    read_sheets,
-    read_similarity,
-)
+from sklnc.datasets._sources import Parsed, Reading, credit
+from sklnc.datasets._sources.benchmarks import BENCHMARKS
+from sklnc.datasets._tables import FilePath, mesh_edges
 from sklnc.graph import Hierarchy, SideInfo
 
 # The 405-disease release drops the seven whose published similarity to every other is 0.
@@ -30,17 +19,13 @@ _FU_DROPPED = [
 _FU_DECAY = 0.8
 
 _FU_DESCR = """\
-240 lncRNAs, 405 diseases, 2,687 links and 495 miRNAs, from Fu, Wang, Domeniconi et al.,
-Bioinformatics 34(9):1529 (2018), as kept in the LDAformer repository (Zhou et al. 2022). Names and
-hierarchy: Disease Ontology (Schriml et al.), release 2016-01-07, CC BY 3.0. The links state no
-licence.
+240 lncRNAs, 405 diseases, 2,687 links and 495 miRNAs. {credits}
 
 Each link is passed up the ontology, so 74% follow from others, and a random split lets a model
 read test links off the training links. 59 lncRNAs have no link. The disease similarity is Wang's
 with decay 0.8, rebuilt from the hierarchy; it is within 0.016 of the published one."""
 _MESH_DESCR = """\
-{counts}, from {origin}, as prepared for IDSSIM (Fan et al. 2020) and released with LDA-VGHB (Peng
-et al. 2024). Hierarchy: MeSH (US National Library of Medicine). No licence is stated.
+{counts}. {credits}
 
 The disease similarity is the published IDSSIM matrix. The published lncRNA similarity is left out,
 because it is computed from all the labels. Every node has a link, many diseases only one. The two
@@ -65,12 +50,9 @@ def fetch_fu2018(data_home: FilePath | None = None) -> Dataset:
     OSError
         If a download fails. The message says which file to put where.
     """
-    paths, log = fetch_files("fu2018", data_home), ReadLog()
-    ontology = read_obo(File(paths["disease_ontology"], log))
-    links, sponges, mirnas = (
-        _read_matrix(paths[role], log)
-        for role in ("lncrna_disease", "lncrna_mirna", "mirna_disease")
-    )
+    tables, log = _read("fu2018", data_home)
+    links, ontology = tables["associations"], tables["disease_hierarchy"]
+    sponges, mirnas = tables["lncrna_mirna"], tables["mirna_disease"]
     ids = links.columns.drop(_FU_DROPPED)
     names = pd.Index([ontology.vocabulary.lookup(id_) for id_ in ids], dtype=object)
     links, mirnas = (matrix[ids].set_axis(names, axis=1) for matrix in (links, mirnas))
@@ -91,8 +73,8 @@ def fetch_fu2018(data_home: FilePath | None = None) -> Dataset:
         _marked(links, "lncrna", "disease"),
         side_info,
         name="fu2018",
-        DESCR=_FU_DESCR,
-        log=ReadLog(checksums=log.checksums),
+        DESCR=_FU_DESCR.format(credits=credit(BENCHMARKS["fu2018"])),
+        log=log,
         resolvers={"disease": DiseaseResolver(ontology=ontology.vocabulary)},
     )
 
@@ -109,9 +91,7 @@ def fetch_lncrnadisease(data_home: FilePath | None = None) -> Dataset:
     --------
     fetch_fu2018 : Returns and fails in the same way.
     """
-    counts = "82 lncRNAs, 157 diseases and 605 links"
-    description = _MESH_DESCR.format(counts=counts, origin="the LncRNADisease database")
-    return _fetch_mesh_set("lncrnadisease", description, data_home)
+    return _fetch_mesh_set("lncrnadisease", "82 lncRNAs, 157 diseases and 605 links", data_home)
 
 
 @fill_doc
@@ -126,15 +106,12 @@ def fetch_mndr(data_home: FilePath | None = None) -> Dataset:
     --------
     fetch_fu2018 : Returns and fails in the same way.
     """
-    counts = "89 lncRNAs, 190 diseases and 1,529 links"
-    return _fetch_mesh_set("mndr", _MESH_DESCR.format(counts=counts, origin="MNDR v2.0"), data_home)
+    return _fetch_mesh_set("mndr", "89 lncRNAs, 190 diseases and 1,529 links", data_home)
 
 
-def _fetch_mesh_set(name: str, description: str, data_home: FilePath | None) -> Dataset:
-    paths, log = fetch_files(name, data_home), ReadLog()
-    links = _read_matrix(paths["lncrna_disease"], log)
-    trees = find_mesh_trees(read_sheets(File(paths["mesh_trees"], log))[0])
-    assert trees is not None
+def _fetch_mesh_set(name: str, counts: str, data_home: FilePath | None) -> Dataset:
+    tables, log = _read(name, data_home)
+    links, trees = tables["associations"], tables["disease_hierarchy"]
     # An ancestor outside the set goes by its lowest tree number.
     others = trees[~trees["disease"].isin(links.columns)]
     ids = (
@@ -147,23 +124,25 @@ def _fetch_mesh_set(name: str, description: str, data_home: FilePath | None) -> 
         lncrnas=links.index,
         diseases=links.columns,
         disease_hierarchy=edges.apply(lambda end: end.map(ids).fillna(end)),
-        disease_similarity=read_similarity(
-            File(paths["disease_similarity"], log), ["disease"], LinkOptions()
-        ),
+        disease_similarity=tables["disease_similarity"],
     )
-    associations = _marked(links, "lncrna", "disease")
     return Dataset(
-        associations,
+        _marked(links, "lncrna", "disease"),
         side_info,
         name=name,
-        DESCR=description,
-        log=ReadLog(checksums=log.checksums),
+        DESCR=_MESH_DESCR.format(counts=counts, credits=credit(BENCHMARKS[name])),
+        log=log,
         resolvers={"disease": DiseaseResolver()},
     )
 
 
-def _read_matrix(path: Path, log: ReadLog) -> pd.DataFrame:
-    return find_matrix(read_sheets(File(path, log))[0]).to_frame() == 1
+def _read(name: str, data_home: FilePath | None) -> tuple[Parsed, ReadLog]:
+    """Parse a benchmark's files. Its log keeps only their checksums."""
+    log = ReadLog()
+    tables: Parsed = {}
+    for source in BENCHMARKS[name]:
+        tables |= source.parse(Reading(source, data_home, log, tables))
+    return tables, ReadLog(checksums=log.checksums)
 
 
 def _marked(matrix: pd.DataFrame, row_role: str, column_role: str) -> pd.DataFrame:

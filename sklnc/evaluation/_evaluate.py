@@ -67,7 +67,7 @@ def evaluate(
         if they would hold over 50 million pairs together.
     cache_dir : path, optional
         Where finished folds are kept. A fold is reused only if its rows, the data, the model's
-        parameters and code, and the libraries' versions are certain to be unchanged.
+        parameters and the libraries are unchanged, and the model holds none of your own code.
     progress : callable, optional
         Called with the numbers of finished and of all fits.
 

@@ -1,10 +1,9 @@
 """Running one model on the folds: in parallel, resumably, and without letting a failure spread."""
 
+import io
 import json
-import os
 import pickle
 import time
-import uuid
 from collections.abc import Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
@@ -17,6 +16,7 @@ import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 
 from sklnc._base import one_thread
+from sklnc._cache import keep_file
 from sklnc._utils import Array
 from sklnc.evaluation._compact import Shelved
 from sklnc.evaluation._fingerprint import fingerprint
@@ -133,16 +133,12 @@ def _run(number: int, model: Any, table: Folds) -> tuple[int, Outcome]:
 
 
 def _save(path: Path, outcome: Outcome) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
     facts = {
         name: value for name, value in vars(outcome).items() if name not in ("shelved", "resumed")
     }
-    partial = path.with_suffix(f".{uuid.uuid4().hex}.partial")
-    with partial.open("wb") as file:
-        np.savez(file, scores=np.asarray(outcome.scores), facts=json.dumps(facts))
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    content = io.BytesIO()
+    np.savez(content, scores=np.asarray(outcome.scores), facts=json.dumps(facts))
+    keep_file(path, content.getbuffer())
 
 
 def _load(path: Path, n_scores: int) -> Outcome | None:

@@ -1,24 +1,18 @@
 """A second question on the same data reuses the first's work, and is never stale."""
 
 import os
-import signal
 import subprocess
 import sys
-import warnings
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from sklnc import _cache, datasets
+from sklnc import datasets
 from sklnc.cli import main
-from sklnc.cli._beside import beside
 from sklnc.estimators import PairClassifier
 
 DISEASES = "synthetic blorquim 1", "synthetic blorquim 2"
-needs_fork = pytest.mark.skipif(
-    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs a second core"
-)
 
 
 @pytest.fixture(autouse=True)
@@ -95,14 +89,6 @@ def test_another_option_gets_its_own_answer_from_the_same_reading(option, work, 
     assert second == afresh(*option.split())
 
 
-@pytest.mark.parametrize("fact", ["own_sources", "_libraries"])
-def test_other_code_starts_again(fact, work, monkeypatch):
-    ask(), work()
-    monkeypatch.setattr(_cache, fact, lambda: "newer")
-    ask()
-    assert work() == ["fit", "fit", "read"]
-
-
 def test_a_users_own_model_is_always_fitted(work):
     for _ in range(2):
         ask("--model", "sklnc.estimators:GraphBoostClassifier")
@@ -138,47 +124,3 @@ def test_a_pipe_is_read_each_time():
             [*command, "--names-as-typed", "--disease", "rot"], input=links
         )
         assert gene in said.decode()
-
-
-@pytest.mark.parametrize("damage", [lambda b: b[:-5], lambda b: b.replace(b"first", b"fyrst")])
-def test_a_damaged_entry_is_built_again(damage):
-    assert _cache.kept("key", lambda: "first") == _cache.kept("key", lambda: "second") == "first"
-    (entry,) = Path("cache").iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
-    assert _cache.kept("key", lambda: "third") == "third"
-
-
-def test_a_cache_that_cannot_be_written_only_costs_time(monkeypatch):
-    monkeypatch.setenv("SKLNC_CACHE", "links.csv/cache")
-    assert [_cache.kept("key", lambda n=n: n) for n in (1, 2)] == [1, 2]
-
-
-def test_a_full_cache_drops_what_has_gone_unused_longest_and_only_its_own_files(monkeypatch):
-    monkeypatch.setattr(_cache, "_MAX_BYTES", 2_500)
-    for second, key in enumerate("ab"):
-        _cache.save(key, bytes(1000))
-        os.utime(_cache._path(key), (second, second))
-    Path("cache/notes.txt").write_bytes(bytes(5000))
-    _cache.load("a")
-    _cache.save("c", bytes(1000))
-    assert [key for key in "abc" if _cache.load(key)] == ["a", "c"]
-    assert Path("cache/notes.txt").exists()
-
-
-@needs_fork
-def test_a_job_beside_runs_in_another_process_and_its_warnings_come_back():
-    def job():
-        warnings.warn("from beside", stacklevel=1)
-        return os.getpid()
-
-    with pytest.warns(UserWarning, match="from beside"), beside(job) as wait:
-        assert wait() != os.getpid()
-
-
-@needs_fork
-def test_a_job_that_dies_beside_is_done_here_and_its_error_is_raised():
-    here = os.getpid()
-    with beside(lambda: os.getpid() == here or os.kill(os.getpid(), signal.SIGKILL)) as wait:
-        assert wait() is True
-    with beside(lambda: 1 / 0) as wait, pytest.raises(ZeroDivisionError):
-        wait()

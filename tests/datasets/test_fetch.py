@@ -1,10 +1,20 @@
 import hashlib
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from sklnc.datasets import _download, fetch_fu2018, fetch_lncrnadisease, fetch_mndr
+from sklnc.cli import main
+from sklnc.datasets import (
+    _download,
+    fetch_files,
+    fetch_fu2018,
+    fetch_human,
+    fetch_lncrnadisease,
+    fetch_mndr,
+    list_sources,
+)
 
 CONTENT = b"lncrna,disease\n" * 1000
 SHA256 = hashlib.sha256(CONTENT).hexdigest()
@@ -29,6 +39,7 @@ def server(monkeypatch):
         server.requests = []
         monkeypatch.setattr("time.sleep", lambda seconds: None)
         monkeypatch.setattr(_download, "BASE_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.delenv("SKLNC_OFFLINE", raising=False)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -55,13 +66,55 @@ def test_a_download_is_tried_again(server, tmp_path):
     assert _download.fetch_file("busy", SHA256, tmp_path).read_bytes() == CONTENT
 
 
-def test_offline_the_error_says_which_file_to_put_where(server, tmp_path):
+def test_without_a_server_the_error_says_which_file_to_put_where(server, tmp_path):
     server.shutdown()
     server.server_close()
     with pytest.raises(OSError, match="put it at") as error:
         fetch_mndr(tmp_path)
-    assert "meshtree.xlsx" in str(error.value)
+    assert "associations matrix.xls" in str(error.value)
     assert str(tmp_path) in str(error.value)
+
+
+def test_offline_nothing_is_asked_for_and_what_is_there_is_used(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("SKLNC_OFFLINE", "1")
+    with pytest.raises(OSError, match="SKLNC_OFFLINE") as error:
+        _download.fetch_file("good", SHA256, tmp_path)
+    assert f"Get {_download.BASE_URL}good and put it at {tmp_path / 'good'}" in str(error.value)
+    (tmp_path / "good").write_bytes(CONTENT)
+    assert _download.fetch_file("good", SHA256, tmp_path).read_bytes() == CONTENT
+    assert not server.requests
+    monkeypatch.setenv("SKLNC_OFFLINE", "0")
+    assert _download.fetch_file("other", SHA256, tmp_path).read_bytes() == CONTENT
+
+
+def test_a_replaced_file_is_named_and_stays(server, tmp_path):
+    (tmp_path / "good").write_bytes(b"mine")
+    with pytest.raises(OSError, match=f"wrong checksum.*{hashlib.sha256(b'mine').hexdigest()}"):
+        _download.fetch_file("good", SHA256, tmp_path)
+    assert (tmp_path / "good").read_bytes() == b"mine"
+    assert not server.requests
+
+
+def test_a_warm_cache_does_not_hide_a_replaced_file(public, tmp_path, monkeypatch, capsys):
+    shutil.copytree(public / "upstream", tmp_path / "data", copy_function=shutil.copyfile)
+    monkeypatch.setenv("SKLNC_DATA", str(tmp_path / "data"))
+    command = ["score", "--dataset", "mndr", "--model", "degree", "--out", str(tmp_path / "out")]
+    assert main(command) == 0
+    fetch_files("mndr")[0].write_bytes(b"mine")
+    assert main(command) == 1
+    assert "associations matrix.xls has the wrong checksum" in capsys.readouterr().err
+
+
+def test_each_source_of_the_human_set_is_credited_with_its_release(public, write):
+    genes = write("genes.csv", "gene,chromosome,start,end,strand,biotype\nHULC,6,1,900,+,lncRNA\n")
+    data = fetch_human(genes=genes)
+    sources = list_sources(data).set_index("source")
+    assert sources.loc["genes.csv", "used_for"] == "genes"
+    cited = sources.drop("genes.csv")
+    assert set(cited.index) >= {"LncRNADisease", "HGNC", "GTEx", "GENCODE CLS3", "MONDO"}
+    assert "Ensembl" not in cited.index
+    assert cited[["release", "citation", "reference"]].ne("").all(axis=None)
+    assert all(citation in data.DESCR for citation in cited["citation"].drop("MONDO"))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """A kept fold is used only if it is certain to be what a new fit would give."""
 
-import importlib
-import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,8 +11,6 @@ from sklearn.preprocessing import FunctionTransformer
 from sklnc.estimators import PingClassifier
 from sklnc.evaluation import evaluate
 from sklnc.transformers import SVDFeatures
-
-HELPER = "K = 1\ndef scale(X):\n    return X * K\n"
 
 
 @pytest.fixture
@@ -26,21 +23,17 @@ def resumed(small, tmp_path):
     return resumed
 
 
-@pytest.fixture
-def load(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+def double(X):
+    return X * 2
 
-    def load(**modules):
-        for name, code in modules.items():
-            (tmp_path / f"{name}.py").write_text(code)
-            monkeypatch.delitem(sys.modules, name, raising=False)
-        importlib.invalidate_caches()
-        return importlib.import_module(name)
 
-    yield load
-    for name in ("own_helper", "own_steps"):
-        sys.modules.pop(name, None)
+class Doubler:
+    def double(self, X):
+        return X * 2
+
+
+class OwnPing(PingClassifier):
+    pass
 
 
 def around(function):
@@ -57,34 +50,22 @@ def test_only_while_the_rows_the_tables_and_the_parameters_stay(resumed, small):
     assert resumed(PingClassifier(side_info=small.side_info.replace(lncrna_mirna=None))) == 0
 
 
-@pytest.mark.parametrize(
-    "steps",
-    [
-        "from own_helper import scale\ndef step(X):\n    return scale(X)\n",
-        "import own_helper\ndef step(X):\n    return own_helper.scale(X)\n",
-        "import own_helper\nclass Step:\n    def __call__(self, X):\n"
-        "        return own_helper.scale(X)\nstep = Step()\n",
-    ],
-)
-def test_an_edit_of_a_helper_of_a_helper_shows_on_disk_and_in_memory(resumed, load, steps):
-    assert resumed(around(load(own_helper=HELPER, own_steps=steps).step)) == 0
-    assert resumed(around(load(own_helper=HELPER, own_steps=steps).step)) == 2
-    module = load(own_helper=HELPER.replace("*", "+"), own_steps=steps)
-    assert resumed(around(module.step)) == 0
-    sys.modules["own_helper"].K = 2
-    assert resumed(around(module.step)) == 0
+def test_a_pipeline_of_installed_parts_resumes(resumed):
+    assert [resumed(around(np.abs)), resumed(around(np.abs))] == [0, 2]
+    assert resumed(around(np.square)) == 0
 
 
 @pytest.mark.parametrize(
-    "steps",
+    "model",
     [
-        "step = lambda X: X\n",
-        "def step(X):\n    from own_helper import scale\n    return scale(X)\n",
-        "from pathlib import Path\ndef step(X):\n    return X * len(Path(__file__).read_text())\n",
+        OwnPing(),
+        around(double),
+        around(partial(double)),
+        around(Doubler().double),
+        around(lambda X: X),
     ],
 )
-def test_what_cannot_be_fingerprinted_is_computed_again(resumed, load, steps):
-    model = around(load(own_helper=HELPER, own_steps=steps).step)
+def test_a_model_with_any_of_the_user_s_own_code_is_fitted_again(resumed, model):
     assert [resumed(model), resumed(model)] == [0, 0]
 
 

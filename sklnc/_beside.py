@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
@@ -22,12 +23,13 @@ def beside(job: Callable[[], T], if_useful: bool = True) -> Iterator[Callable[[]
     does. Elsewhere, with one core, or if the copy fails in any way, that function does the job.
     """
     n_cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    if n_cores == 1 or not if_useful:
+    # A daemon, such as a worker of `multiprocessing.Pool`, may not start a process.
+    if n_cores == 1 or not if_useful or multiprocessing.current_process().daemon:
         yield job
         return
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_send, args=(job, receiver, sender))
+    process = context.Process(target=_send, args=(job, sender))
     with sender, suppress(OSError):
         process.start()
 
@@ -46,8 +48,15 @@ def beside(job: Callable[[], T], if_useful: bool = True) -> Iterator[Callable[[]
             process.join()
 
 
-def _send(job: Callable[[], Any], receiver: Any, sender: Any) -> None:
-    receiver.close()  # or this would wait for ever to send to a parent that has been killed
+def _send(job: Callable[[], Any], sender: Any) -> None:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     # OpenMP's other threads are not copied, and to wait for them would hang.
     with suppress(BaseException), threadpool_limits(1):
         sender.send(with_warnings(job))
+
+
+def _end_with_parent() -> None:
+    """End this process once its parent has gone, since one that is killed cannot end it."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
