@@ -3,11 +3,13 @@
 No figure depends on the order of the rows: each is its mean over all orders of the tied scores.
 The exception is AUPR, which is always average precision, never the trapezoid area, and takes tied
 scores as one threshold.
+
+`per_disease_scores` defines the figures of one list, and says which lists count. The functions that
+return one number average them, and `PairScorer` makes a `scoring` argument of any.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ from scipy.special import expit
 
 from sklnc._docs import fill_doc
 from sklnc._ranks import score_groups
-from sklnc._utils import SIDES, Array, Side, check_choice, check_count
+from sklnc._utils import SIDES, Array, Side, check_choice
 from sklnc.graph import check_pairs
 
 __all__ = [
@@ -35,7 +37,6 @@ __all__ = [
     "pooled_scores",
     "positive_scores",
     "recall_at_k",
-    "recall_at_k_scorer",
 ]
 
 
@@ -141,10 +142,6 @@ def per_disease_auc(y_true: Any, y_score: Any, X: Any) -> float:
     ----------
     {scored}
     {lists}
-
-    See Also
-    --------
-    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(per_disease_scores(y_true, y_score, X)["auc"].mean())
 
@@ -157,10 +154,6 @@ def per_disease_aupr(y_true: Any, y_score: Any, X: Any) -> float:
     ----------
     {scored}
     {lists}
-
-    See Also
-    --------
-    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(per_disease_scores(y_true, y_score, X)["aupr"].mean())
 
@@ -175,10 +168,6 @@ def recall_at_k(y_true: Any, y_score: Any, X: Any, k: int = 30, *, per: Side = "
     {lists}
     {k}
     {per}
-
-    See Also
-    --------
-    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(_by_node(y_true, y_score, X, [k], per)[f"recall_at_{k}"].mean())
 
@@ -187,17 +176,11 @@ def recall_at_k(y_true: Any, y_score: Any, X: Any, k: int = 30, *, per: Side = "
 def mrr(y_true: Any, y_score: Any, X: Any, *, per: Side = "disease") -> float:
     """Mean reciprocal rank of a list's first link, `per` "disease" or "lncrna".
 
-    ``PairScorer(mrr)`` is its `scoring` argument.
-
     Parameters
     ----------
     {scored}
     {lists}
     {per}
-
-    See Also
-    --------
-    per_disease_scores : The figure of each list, and which lists count.
 
     Examples
     --------
@@ -219,10 +202,6 @@ def hits_at_k(y_true: Any, y_score: Any, X: Any, k: int = 10, *, per: Side = "di
     {lists}
     {k}
     {per}
-
-    See Also
-    --------
-    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(_by_node(y_true, y_score, X, [k], per)[f"hits_at_{k}"].mean())
 
@@ -237,10 +216,6 @@ def ndcg(y_true: Any, y_score: Any, X: Any, k: int = 10, *, per: Side = "disease
     {lists}
     {k}
     {per}
-
-    See Also
-    --------
-    per_disease_scores : The figure of each list, and which lists count.
     """
     return float(_by_node(y_true, y_score, X, [k], per)[f"ndcg_at_{k}"].mean())
 
@@ -256,8 +231,7 @@ class PairScorer:
 
     See Also
     --------
-    recall_at_k_scorer : Makes one for a length of list.
-    per_disease_auc : One such metric.
+    recall_at_k : One such metric. For another `k`, give ``partial(recall_at_k, k=10)``.
 
     Examples
     --------
@@ -276,11 +250,6 @@ class PairScorer:
 
 per_disease_auc_scorer = PairScorer(per_disease_auc)
 per_disease_aupr_scorer = PairScorer(per_disease_aupr)
-
-
-def recall_at_k_scorer(k: int = 30) -> PairScorer:
-    """Make a `scoring` argument for `recall_at_k`."""
-    return PairScorer(partial(recall_at_k, k=check_count("k", k)))
 
 
 def _by_node(y_true: Any, y_score: Any, X: Any, k: Sequence[int], side: Side) -> pd.DataFrame:

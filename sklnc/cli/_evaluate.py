@@ -8,14 +8,7 @@ from typing import Any
 import click
 
 from sklnc.cli._data import DataSource
-from sklnc.cli._options import (
-    FILE,
-    MODEL_HELP,
-    MODEL_OPTION,
-    name_model,
-    shared_options,
-    stack,
-)
+from sklnc.cli._options import FILE, MODEL_HELP, MODEL_OPTION, name_model, shared_options, stack
 from sklnc.cli._output import Run
 from sklnc.cli._results import finish
 
@@ -128,9 +121,10 @@ def evaluate(**options: Any) -> None:
             data.log.decide("--predictions", "has names as typed, so the data is read so too")
         if len(elsewhere) < len(options["predictions"]):
             raise click.UsageError("Give each file of --predictions a different name.")
-        models = name_models(options, ["graphboost"] * (not elsewhere))
-    budget = options["tune"], options["tune_folds"], options["tune_metric"]
-    tune = evaluation.Tuning(*budget) if options["tune"] else None
+        models = name_models(options, [] if elsewhere else ["graphboost"])
+    tune = None
+    if options["tune"]:
+        tune = evaluation.Tuning(options["tune"], options["tune_folds"], options["tune_metric"])
     with _settings(run) as settings:
         result = evaluation.evaluate(models, data, tune=tune, predictions=elsewhere, **settings)
     finish(run, result, asked=[*models, *(n for n in result.outcomes if n not in result.models)])
@@ -155,7 +149,8 @@ def audit(**options: Any) -> None:
         model = name_model(options["model"], options)
     with _settings(run) as settings:
         result = evaluation.audit_evaluation(model, data, **settings)
-    finish(run, result, asked=list(result.outcomes)[1:2])
+    _leaky, leak_free, *_baselines = result.outcomes
+    finish(run, result, asked=[leak_free])
 
 
 def name_models(options: dict[str, Any], default: list[str]) -> dict[str, Any]:

@@ -54,7 +54,6 @@ def loo(**options: Any) -> None:
     show_data(data)
     for among, table in summary.groupby("among"):
         show_table(table.drop(columns=["among", "note"]), _TITLES[among])
-    click.echo(
-        "; ".join(filter(None, [f"{result.n_fits:,} fits of each model", result.note])) + "."
-    )
+    fits = f"{result.n_fits:,} fits of each model"
+    click.echo(f"{fits}; {result.note}." if result.note else f"{fits}.")
     click.echo(written)

@@ -51,7 +51,8 @@ def audit_evaluation(model: Any, data: Dataset, **options: Any) -> Evaluation:
     seed = options.get("random_state", 0)
     ((name, model),) = name_models(model, seed).items()
     splits = ["pair", "lncrna", "disease", "both", "matched"]
-    splits += ["hierarchy"] if data.side_info.hierarchy else []
+    if data.side_info.hierarchy:
+        splits.append("hierarchy")
     referee = Referee(data, options.get("trust_tables", False))
     with warnings.catch_warnings(action="ignore"):  # `evaluate` gives them again
         leaky = with_all_labels(

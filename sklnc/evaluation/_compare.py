@@ -1,6 +1,7 @@
 """Testing whether one model is better than another."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,11 @@ from sklnc.datasets import Dataset
 from sklnc.evaluation._evaluate import evaluate
 from sklnc.evaluation._results import Evaluation
 from sklnc.evaluation._statistics import corrected_t, holm, rank_biserial
+
+_COLUMNS = (
+    "cv reference model metric gain gain_ci effect_size p p_holm folds "
+    "disease_gain disease_effect_size disease_p disease_p_holm diseases"
+)
 
 
 def compare(
@@ -61,44 +67,43 @@ def compare(
     for name in (first, *further):
         check_choice("reference", name, names)
     tests = [(first, other) for other in names if other != first]
-    tests += [
-        (n, b) for n in further for b in BASELINES if b in names and b not in (first, *further)
+    baselines = [name for name in BASELINES if name in names and name not in (first, *further)]
+    tests += product(further, baselines)
+    rows = [
+        {"cv": cv, "reference": tested, "model": other, "metric": metric}
+        | _test(evaluation, cv, tested, other, metric)
+        for cv in evaluation.splits
+        for tested, other in tests
     ]
+    table = pd.DataFrame(rows, columns=_COLUMNS.split())
+    for column in ("p", "disease_p"):
+        table[f"{column}_holm"] = holm(table[column].to_numpy(float))
+    table = evaluation.marked(table)
+    return table.assign(note=evaluation.leak_note) if evaluation.leak_note else table
 
-    def gains(table: pd.DataFrame, unit: list[str], cv: str, tested: str, other: str) -> pd.Series:
-        own = table[(table["cv"] == cv) & table["model"].isin([tested, other])]
-        wide = own.pivot(index=unit, columns="model", values=metric)
+
+def _test(evaluation: Evaluation, cv: str, tested: str, other: str, metric: str) -> dict[str, Any]:
+    """Test the gain of one model over another on one split."""
+
+    def gains(table: pd.DataFrame, unit: list[str]) -> pd.Series:
+        wide = table[table["cv"] == cv].pivot(index=unit, columns="model", values=metric)
         wide = wide.reindex(columns=[tested, other])
         return (wide[tested] - wide[other]).dropna()
 
-    rows = []
-    for cv in evaluation.splits:
-        for tested, other in tests:
-            by_fold = gains(evaluation.scores, ["fold"], cv, tested, other)
-            by_disease_and_fold = gains(
-                evaluation.per_disease, ["disease", "fold"], cv, tested, other
-            )
-            by_disease = by_disease_and_fold.groupby("disease").mean()
-            # The diseases of a fold share one fit, and so its luck: the folds are the units.
-            fold_means = by_disease_and_fold.groupby("fold").mean().to_numpy()
-            half_width, p = corrected_t(by_fold.to_numpy(), evaluation.overlap(cv))
-            effect = by_fold.mean() / (by_fold.std() or np.nan)
-            across_folds = by_fold.mean(), half_width, effect, p, len(by_fold)
-            across_diseases = (
-                by_disease.mean(),
-                rank_biserial(by_disease.to_numpy()),
-                corrected_t(fold_means, evaluation.overlap(cv))[1],
-                len(by_disease),
-            )
-            rows.append((cv, tested, other, metric, *across_folds, *across_diseases))
-    columns = (
-        "cv reference model metric gain gain_ci effect_size p folds "
-        "disease_gain disease_effect_size disease_p diseases"
-    )
-    table = pd.DataFrame(rows, columns=columns.split())
-    for column in ("p", "disease_p"):
-        table.insert(
-            table.columns.get_loc(column) + 1, f"{column}_holm", holm(table[column].to_numpy(float))
-        )
-    table = evaluation.marked(table)
-    return table.assign(note=evaluation.leak_note) if evaluation.leak_note else table
+    by_fold = gains(evaluation.scores, ["fold"])
+    half_width, p = corrected_t(by_fold, evaluation.overlap(cv))
+    by_list = gains(evaluation.per_disease, ["disease", "fold"])
+    by_disease = by_list.groupby("disease").mean()
+    # The diseases of a fold share one fit, and so its luck: the folds are the units.
+    _, disease_p = corrected_t(by_list.groupby("fold").mean(), evaluation.overlap(cv))
+    return {
+        "gain": by_fold.mean(),
+        "gain_ci": half_width,
+        "effect_size": by_fold.mean() / (by_fold.std() or np.nan),
+        "p": p,
+        "folds": len(by_fold),
+        "disease_gain": by_disease.mean(),
+        "disease_effect_size": rank_biserial(by_disease.to_numpy()),
+        "disease_p": disease_p,
+        "diseases": len(by_disease),
+    }

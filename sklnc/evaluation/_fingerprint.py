@@ -54,13 +54,12 @@ class _ModuleFinder(pickle.Pickler):
 
 def _library_stamp(module: str) -> tuple[int, int] | None:
     """Return the size and time of an installed module, which change if it is installed again."""
-    file = getattr(sys.modules[module], "__file__", None)
+    file = getattr(sys.modules[module], "__file__", None) or ""
     package = module.partition(".")[0]
-    if package == "sklnc" or (file is None and package in sys.stdlib_module_names):
+    if package == "sklnc" or (not file and package in sys.stdlib_module_names):
         return None
     homes = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    is_installed = file is not None and any(Path(file).is_relative_to(home) for home in homes)
-    if module == "__main__" or not is_installed:
+    if module == "__main__" or not any(Path(file).is_relative_to(home) for home in homes):
         raise ValueError(f"{module} is the user's own code.")
-    stat = Path(str(file)).stat()
+    stat = Path(file).stat()
     return stat.st_size, stat.st_mtime_ns

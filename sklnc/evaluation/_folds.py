@@ -15,7 +15,6 @@ from sklnc.datasets import Dataset
 from sklnc.datasets._limits import check_limit
 from sklnc.evaluation._compact import Rows
 from sklnc.graph import Pairs, check_labelled
-from sklnc.model_selection._kfold import Splits
 from sklnc.model_selection.sampling import link_degrees, matched_rows, sample_rows
 
 #: The named splits, and the question that each one asks.
@@ -42,35 +41,10 @@ _MATCHED = "degree-matched"
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """One fold of one split: its rows, their links, and what those are set against.
+    """One fold of one split, by the split's name and its `number` there, from 0.
 
-    Attributes
-    ----------
-    cv : str
-        The name of its split.
-    number : int
-        Its place in the split, from 0.
-    train, test : ndarray of int
-        The positions of its rows in `Folds.X`.
-    train_rows, test_rows : Rows
-        The same rows in little memory, for `Folds.pairs` and `Folds.labels`.
-    train_links, test_links : int
-        How many of them are links.
-    candidates : {"all", "balanced", "degree-matched"}
-        The unknown pairs that its links are set against.
-    n_splits : int or None
-        The folds of one repeat, if the splitter says.
-
-    See Also
-    --------
-    Folds : All the folds of a run, with the pairs.
-
-    Examples
-    --------
-    >>> from sklnc.datasets import make_dataset
-    >>> fold = make_folds(make_dataset(12, 8, 30), "lncrna", n_splits=3).folds[0]
-    >>> fold.cv, fold.number, len(fold.train)
-    ('lncrna', 0, 64)
+    `candidates` names the unknown pairs that its links are set against: "all", "balanced" or
+    "degree-matched". `n_splits` counts the folds of one repeat, if the splitter says.
     """
 
     cv: str
@@ -115,20 +89,29 @@ class _Split:
         pairs = Pairs(*(own.categories for own in columns), *(own.codes for own in columns))
         linked, n_splits = y == 1, getattr(self.splitter, "n_splits", None)
         for number, (train, test) in enumerate(self._parts(X, y, pairs, rows)):
-            links = (train_rows := Rows(train, len(y))).where(linked)
+            train_rows = Rows(train, len(y))
+            links = train_rows.where(linked)
             degrees = link_degrees(pairs.take(links), linked[links])
             test = np.flatnonzero(test) if test.dtype == bool else test
             if self.candidates == _MATCHED:
-                test = test[
-                    matched_rows(pairs.take(test), linked[test], degrees, self.random_state)
-                ]
+                kept = matched_rows(pairs.take(test), linked[test], degrees, self.random_state)
+                test = test[kept]
             if not self.test_unlinked:
                 test = test[_is_fair(pairs, train, test, degrees)]
-            ends = train_rows, Rows(test, len(y))
-            n_links = len(links), int(linked[test].sum())
-            yield Fold(self.name, number, *ends, *n_links, self.candidates, n_splits)
+            yield Fold(
+                cv=self.name,
+                number=number,
+                train_rows=train_rows,
+                test_rows=Rows(test, len(y)),
+                train_links=len(links),
+                test_links=int(linked[test].sum()),
+                candidates=self.candidates,
+                n_splits=n_splits,
+            )
 
-    def _parts(self, X: pd.DataFrame, y: Array, pairs: Pairs, rows: Array | None) -> Splits:
+    def _parts(
+        self, X: pd.DataFrame, y: Array, pairs: Pairs, rows: Array | None
+    ) -> Iterator[tuple[Array, Array]]:
         """Yield each fold's training and test rows, as positions or as marks."""
         if rows is None and type(self.splitter) in SPLITTERS.values():
             return self.splitter.mark(pairs, y == 1)
@@ -147,8 +130,9 @@ class Folds:
         Every pair, as ``lncrna, disease``.
     y : ndarray
         1 for a known link, 0 for an unknown pair.
-    folds : list of Fold
-        Those of all splits.
+    folds : list
+        Those of all splits. Each has its ``cv`` and ``number``, and the positions in `X` of its
+        ``train`` and ``test`` rows.
     test_unlinked : bool
         Whether a node that a fold leaves without links by chance is tested.
 
@@ -299,9 +283,10 @@ def _is_fair(pairs: Pairs, train: Array, test: Array, degrees: tuple[Array, Arra
 def _name_splitters(cv: Any) -> Mapping[str, Any]:
     if isinstance(cv, Mapping):
         return cv
-    listed = cv.split(",") if isinstance(cv, str) else cv if isinstance(cv, list | tuple) else [cv]
+    if isinstance(cv, str):
+        cv = cv.split(",")
     named = {}
-    for splitter in listed:
+    for splitter in cv if isinstance(cv, list | tuple) else [cv]:
         if isinstance(splitter, str):
             name = splitter = splitter.strip().casefold()
         elif not hasattr(splitter, "split"):

@@ -122,19 +122,15 @@ def _rebuilt(tables: list[Array], graph: Graph, side: Side, nodes: Array) -> flo
             facts = [semantic[0][np.ix_(nodes, nodes)]]
             measures.append(gaussian * (facts[0] == 0))
         else:
-            semantic += (
-                [graph.aligned("disease_similarity")]
-                if graph.side_info.has("disease_similarity")
-                else []
-            )
+            if graph.side_info.has("disease_similarity"):
+                semantic.append(graph.aligned("disease_similarity"))
             measures += [best_match_similarity(profiles, diseases) for diseases in semantic]
     upper = np.triu_indices(len(nodes), 1)
     targets = np.column_stack([table[upper] for table in tables])
     shares = _explained(targets, [m[upper] for m in measures], [fact[upper] for fact in facts])
     # A table of two or three values sorts the nodes into groups, which no formula does.
-    return max(
-        share * (len(np.unique(t.round(6))) > 3) for share, t in zip(shares, targets.T, strict=True)
-    )
+    is_graded = [len(np.unique(target.round(6))) > 3 for target in targets.T]
+    return float(np.where(is_graded, shares, 0).max())
 
 
 def _explained(targets: Array, causes: list[Array], besides: list[Array] | None = None) -> Array:

@@ -25,7 +25,6 @@ from sklnc.graph import Pairs, check_labelled, is_among
 from sklnc.metrics import positive_scores
 from sklnc.model_selection.sampling import link_degrees, require_unknown
 
-_AMONG = "all", "disease", "lncrna"
 _FITS_PER_JOB = 64
 
 
@@ -173,7 +172,7 @@ def leave_one_link_out(
         tables.append(table)
         if progress:
             progress(len(tables), len(jobs))
-    notes = ["links that share no node were hidden together"] * grouped + [referee.note]
+    notes = ["links that share no node were hidden together" if grouped else "", referee.note]
     ranks = pd.concat(tables, ignore_index=True)
     return LinkRanks(ranks, len(groups), "; ".join(filter(None, notes)))
 
@@ -185,9 +184,8 @@ def _is_built_in(model: Any) -> bool:
 def _without_shared_nodes(pairs: Pairs, links: Array) -> list[Array]:
     """Put each link into the first group that has neither of its nodes."""
     groups: defaultdict[int, list[int]] = defaultdict(list)
-    of_lncrna, of_disease = (
-        [set[int]() for _ in names] for names in (pairs.lncrnas, pairs.diseases)
-    )
+    of_lncrna: list[set[int]] = [set() for _ in pairs.lncrnas]
+    of_disease: list[set[int]] = [set() for _ in pairs.diseases]
     for link in links:
         one, other = of_lncrna[pairs.rows[link]], of_disease[pairs.cols[link]]
         group = next(g for g in itertools.count() if g not in one and g not in other)
@@ -245,15 +243,19 @@ def _rank_links(
         with one_thread():
             for hidden, scores in zip(groups, refits(groups), strict=True):
                 matrix[cells] = everywhere = scores[candidates]
-                for i, j, score in zip(
-                    pairs.rows[hidden], pairs.cols[hidden], scores[hidden], strict=True
-                ):
-                    link = name, pairs.lncrnas[i], pairs.diseases[j]
-                    lists = (own[~np.isnan(own)] for own in (matrix[:, j], matrix[i]))
-                    for among, others in zip(_AMONG, (everywhere, *lists), strict=True):
-                        marks = others > score, others == score
-                        rows.append((*link, among, *map(np.count_nonzero, marks), len(others)))
+                for link in hidden:
+                    i, j = pairs.rows[link], pairs.cols[link]
+                    names = name, pairs.lncrnas[i], pairs.diseases[j]
+                    lists = {"all": everywhere, "disease": matrix[:, j], "lncrna": matrix[i]}
+                    for among, others in lists.items():
+                        rows.append((*names, among, *_place(scores[link], others)))
     except Exception as error:  # the user's model can raise anything
         raise ValueError(f"{name} failed: {error}") from error
     columns = "model lncrna disease among above tied candidates"
     return pd.DataFrame(rows, columns=columns.split())
+
+
+def _place(score: float, others: Array) -> list[int]:
+    """Count the scores above this one, those tied with it, and all. NaN is no candidate."""
+    marks = others > score, others == score, ~np.isnan(others)
+    return [int(np.count_nonzero(own)) for own in marks]

@@ -92,7 +92,8 @@ class Evaluation:
         """Name a model for a reader. In an audit that says whose row it is, and if it leaks."""
         if not self.audited or name in BASELINES:
             return name
-        return f"{self.audited} ({name}{': leaky' * (name == self.leaky)})"
+        role = f"{name}: leaky" if name == self.leaky else name
+        return f"{self.audited} ({role})"
 
     def marked(self, table: pd.DataFrame) -> pd.DataFrame:
         """In an audit, add to a table which model is ``audited``, and if a row is ``leaky``."""
@@ -174,19 +175,17 @@ class Evaluation:
             for metric in table.columns.intersection([*_RANKING, *_THRESHOLD]):
                 row[metric] = scored[metric].mean()
                 if metric in ("auc", "aupr"):
-                    row[f"{metric}_ci"] = corrected_t(scored[metric].to_numpy(), self.overlap(cv))[
-                        0
-                    ]
-            notes = ["in the style of its paper"] * getattr(
-                self.models.get(name), "in_the_style_of", False
-            )
+                    row[f"{metric}_ci"], _ = corrected_t(scored[metric], self.overlap(cv))
+            notes = list(table["note"].unique()[:3])
+            if getattr(self.models.get(name), "in_the_style_of", False):
+                notes.insert(0, "in the style of its paper")
             row |= {
                 "candidates": table["candidates"].iloc[0],
                 "prevalence": scored["prevalence"].mean(),
                 "diseases_scored": scored["diseases_scored"].mean(),
                 "folds_scored": len(scored),
                 "folds_unscored": len(table) - len(scored),
-                "note": "; ".join(filter(None, [*notes, *table["note"].unique()[:3]])),
+                "note": "; ".join(filter(None, notes)),
             }
             rows.append(row)
         order = {cv: place for place, cv in enumerate(self.splits)}
@@ -239,9 +238,8 @@ class Evaluation:
         if fold.candidates != "all":
             called = scores > 0.5
             hits = labels[called].sum()
-            row |= {"precision": hits / max(called.sum(), 1), "recall": hits / n_links}
-            row |= {
-                "accuracy": np.mean(called == labels),
-                "f1": 2 * hits / (called.sum() + n_links),
-            }
+            row["precision"] = hits / max(called.sum(), 1)
+            row["recall"] = hits / n_links
+            row["accuracy"] = np.mean(called == labels)
+            row["f1"] = 2 * hits / (called.sum() + n_links)
         return row

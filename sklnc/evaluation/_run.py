@@ -99,10 +99,8 @@ def _run_on_dask(client: Any, jobs: dict[int, tuple[Any, ...]]) -> Iterator[tupl
         try:
             yield future.result()
         except Exception as error:
-            yield (
-                futures[future],
-                Outcome(error=_DIED if isinstance(error, KilledWorker) else repr(error)),
-            )
+            cause = _DIED if isinstance(error, KilledWorker) else repr(error)
+            yield futures[future], Outcome(error=cause)
 
 
 def _run_packed(job: bytes) -> tuple[int, Outcome]:

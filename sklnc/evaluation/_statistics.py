@@ -1,17 +1,19 @@
 """Intervals, tests and effect sizes for paired scores."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from sklnc._utils import Array
 
 
-def corrected_t(values: Array, test_to_train: float) -> tuple[float, float]:
+def corrected_t(values: ArrayLike, test_to_train: float) -> tuple[float, float]:
     """Return the 95% half-width of the mean over folds, and the p-value against a mean of 0.
 
     Folds share most of their training rows, so the variance is widened by `test_to_train`
     (Nadeau and Bengio 2003). Both are NaN for fewer than two folds.
     """
+    values = np.asarray(values)
     if len(values) < 2:
         return np.nan, np.nan
     error = np.sqrt(values.var(ddof=1) * (1 / len(values) + test_to_train))

@@ -69,13 +69,10 @@ class HierarchyKFold(RepeatedFolds):
             links = binary_matrix(pairs.rows[rows], pairs.cols[rows], shape)
             return (links @ ancestors)[pairs.rows, pairs.cols] > 0
 
-        specific = linked & ~implied_by(linked)
-        folds = np.full(len(pairs), -1)
-        unknown = ~linked & ~implied_by(linked)
+        testable = ~implied_by(linked)
+        specific, folds = linked & testable, np.full(len(pairs), -1)
         for rows, what in ((specific, "most specific links"), (~linked, "unknown pairs")):
             folds[rows] = assign_folds(pairs.keys()[rows], self.n_splits, random, what)
         for others, test in self._partition(folds):
-            yield (
-                others & (~linked | specific | implied_by(specific & others)),
-                test & (specific | unknown),
-            )
+            train = others & (~linked | specific | implied_by(specific & others))
+            yield train, test & testable

@@ -23,9 +23,7 @@ _LEFT_OUT = {
 }
 
 
-def evaluation_page(
-    evaluation: Evaluation, *, comparison: pd.DataFrame | None = None, is_audit: bool = False
-) -> str:
+def evaluation_page(evaluation: Evaluation, *, comparison: pd.DataFrame | None = None) -> str:
     """Write the report on an evaluation or an audit, as one page that opens offline.
 
     Parameters
@@ -33,8 +31,6 @@ def evaluation_page(
     evaluation : Evaluation
     comparison : DataFrame, optional
         As `compare` returns.
-    is_audit : bool, default=False
-        Explain the rows of an audit. The result of `audit_evaluation` is known for one.
 
     Returns
     -------
@@ -42,42 +38,19 @@ def evaluation_page(
     """
     summary, answers = evaluation.summary(), describe_best(evaluation)
     splits = [_split(evaluation, cv, table) for cv, table in summary.groupby("cv", sort=False)]
-    tests = []
-    if comparison is not None and len(comparison):
-        named = {
-            column: comparison[column].map(evaluation.label) for column in ("reference", "model")
-        }
-        shown = comparison.assign(**named).drop(
-            columns=["note", "audited", "leaky"], errors="ignore"
-        )
-        by_disease = shown.filter(like="disease").columns
-        keys = ["cv", "reference", "model"]
-        tests = [
-            format_table(t) for t in (shown.drop(columns=by_disease), shown[[*keys, *by_disease]])
-        ]
     return render(
         "evaluation.html",
         evaluation.data,
         evaluation=evaluation,
         answers=answers,
         splits=splits,
-        tests=tests,
-        is_audit=is_audit or bool(evaluation.audited),
+        tests=[] if comparison is None or comparison.empty else _tests(evaluation, comparison),
+        is_audit=bool(evaluation.audited),
     )
 
 
 def describe_best(evaluation: Evaluation) -> dict[str, str]:
-    """Say which model is the best on each split, and whether it clears the baselines.
-
-    Parameters
-    ----------
-    evaluation : Evaluation
-
-    Returns
-    -------
-    dict
-        A few sentences for each split, from `best_models`.
-    """
+    """Say for each split which model is the best, and whether it clears the baselines."""
     answers = dict.fromkeys(
         evaluation.splits, "No model but the baselines was scored in every fold."
     )
@@ -89,7 +62,7 @@ def describe_best(evaluation: Evaluation) -> dict[str, str]:
         text = f"{subject} {verdict} the baselines: {against}"
         if best.auc > best.baseline_auc:
             test = "too few folds to test" if np.isnan(best.p) else f"p = {best.p:.2g}"
-            text += f"{', which may be chance' * (not best.clears)} ({test})"
+            text += f" ({test})" if best.clears else f", which may be chance ({test})"
         text += "."
         if best.lower_aupr_than:
             text += f" Its AUPR is below that of {best.lower_aupr_than}."
@@ -102,18 +75,7 @@ def describe_best(evaluation: Evaluation) -> dict[str, str]:
 
 
 def describe_pairs(evaluation: Evaluation, cv: str) -> str:
-    """Say how many pairs a fold of one split trained on, tested and left out.
-
-    Parameters
-    ----------
-    evaluation : Evaluation
-    cv : str
-        The split.
-
-    Returns
-    -------
-    str
-    """
+    """Say how many pairs a fold of one split trained on, tested and left out."""
     y, folds = evaluation.folds.y, [fold for fold in evaluation.folds.folds if fold.cv == cv]
     sizes = []
     for fold in folds:
@@ -125,25 +87,37 @@ def describe_pairs(evaluation: Evaluation, cv: str) -> str:
         f"{count(pairs, 'pair(s)')} ({count(links, 'link(s)')})"
         for pairs, links in np.mean(sizes, axis=0)
     )
-    causes = [
-        *["unknown pairs that were not sampled"] * (folds[0].candidates == "balanced"),
-        *filter(None, [_LEFT_OUT.get(cv)]),
-        *["any pair of a node that lost its last link by chance"]
-        * (not evaluation.folds.test_unlinked),
-    ]
     text = f"Of {len(y):,} pairs, the average fold trained on {trained}, tested {tested}"
     if not any(left_out for _, _, (left_out, _) in sizes):
         return f"{text} and left out none."
-    return f"{text} and left out {unused}" + f": {'; '.join(causes)}" * bool(causes) + "."
+    causes = []
+    if folds[0].candidates == "balanced":
+        causes.append("unknown pairs that were not sampled")
+    if cv in _LEFT_OUT:
+        causes.append(_LEFT_OUT[cv])
+    if not evaluation.folds.test_unlinked:
+        causes.append("any pair of a node that lost its last link by chance")
+    text += f" and left out {unused}"
+    return f"{text}: {'; '.join(causes)}." if causes else f"{text}."
+
+
+def _tests(evaluation: Evaluation, comparison: pd.DataFrame) -> list[pd.DataFrame]:
+    """Part a comparison into the tests across folds and those across diseases."""
+    shown = comparison.drop(columns=["note", "audited", "leaky"], errors="ignore")
+    for column in ("reference", "model"):
+        shown[column] = shown[column].map(evaluation.label)
+    by_disease = shown.filter(like="disease").columns
+    return [
+        format_table(shown.drop(columns=by_disease)),
+        format_table(shown[["cv", "reference", "model", *by_disease]]),
+    ]
 
 
 def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, Any]:
     from sklnc.report._figures import draw_split  # which loads matplotlib
 
-    labels, protocol = (
-        table["model"].map(evaluation.label),
-        table.loc[table["folds_scored"].idxmax()],
-    )
+    labels = table["model"].map(evaluation.label)
+    protocol = table.loc[table["folds_scored"].idxmax()]
     shown = table.assign(model=labels).drop(columns=_NOT_SHOWN.split(), errors="ignore")
     texts = format_table(shown.dropna(axis=1, how="all"))
     names, at_half = texts.pop("model").to_frame(), texts.columns.intersection(_AT_HALF)
@@ -154,7 +128,7 @@ def _split(evaluation: Evaluation, cv: str, table: pd.DataFrame) -> dict[str, An
         if len(columns)
         for part in np.array_split(columns.to_numpy(), -(-len(columns) // _MAX_FIGURES))
     ]
-    unscored = table["folds_unscored"].map(lambda n: f"{count(n, 'fold(s)')} not scored" * bool(n))
+    unscored = [count(n, "fold(s) not scored") if n else "" for n in table["folds_unscored"]]
     notes = zip(labels, unscored, table["note"], strict=True)
     return {
         "name": cv,

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from sklnc.evaluation import audit_evaluation, best_models, compare, evaluate, make_folds
-from sklnc.report import describe_best, describe_pairs
+from sklnc.report import describe_best
+from sklnc.report._evaluation_page import describe_pairs
 
 
 @pytest.fixture(scope="module")

@@ -135,6 +135,7 @@ _MESH = Source(
     files=[_MESH_TREES],
     parse=_trees,
 )
+# The same paper is the reference for both.
 _IDSSIM = replace(
     _MESH,
     name="IDSSIM",
