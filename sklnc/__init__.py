@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from sklnc import _cache  # noqa: F401  (first, to note how the code stands before any is loaded)
+
 if TYPE_CHECKING:
     from sklnc.graph import SideInfo
     from sklnc.shortlists import Shortlist, shortlist

@@ -7,7 +7,7 @@ import click
 from sklnc.cli._data import DataSource
 from sklnc.cli._evaluate import JOBS, MODELS_OPTION, TEST_UNLINKED, name_models
 from sklnc.cli._options import shared_options
-from sklnc.cli._output import Run, labelled_csv, show_data, show_table
+from sklnc.cli._output import Run, show_data, show_table
 from sklnc.cli._results import table_files
 
 _TITLES = {
@@ -35,6 +35,7 @@ def loo(**options: Any) -> None:
     with run.step("Reading"):
         data = DataSource(options).load()
         from sklnc import evaluation
+        from sklnc.report.record import labelled_csv
 
     with run.step("Leaving the links out") as progress:
         result = evaluation.leave_one_link_out(
@@ -54,7 +55,6 @@ def loo(**options: Any) -> None:
     show_data(data)
     for among, table in summary.groupby("among"):
         show_table(table.drop(columns=["among", "note"]), _TITLES[among])
-    click.echo(
-        "; ".join(filter(None, [f"{result.n_fits:,} fits of each model", result.note])) + "."
-    )
+    fits = f"{result.n_fits:,} fits of each model"
+    click.echo(f"{fits}; {result.note}." if result.note else f"{fits}.")
     click.echo(written)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sklnc.cli._output import Run, labelled, labelled_csv, show_data, show_table
+from sklnc.cli._output import Run, show_data, show_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +20,7 @@ _SHOWN = ["model", "auc", "auc_ci", "aupr", "aupr_ci", "disease_auc", "disease_a
 def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
     """Report on a run, unless none of the models that were `asked` for could be scored."""
     from sklnc import evaluation, report
+    from sklnc.report.record import labelled_csv
 
     data, is_audit = result.data, run.command == "audit"
     with run.step("Computing the figures"):
@@ -56,6 +57,7 @@ def finish(run: Run, result: Evaluation, asked: list[str]) -> None:
 def table_files(name: str, table: pd.DataFrame, data: Dataset) -> dict[str, str]:
     """Write a table as CSV, Markdown and LaTeX."""
     from sklnc import report
+    from sklnc.report.record import labelled
 
     formats = {"csv": report.to_csv, "md": report.to_markdown, "tex": report.to_latex}
     return {f"{name}.{suffix}": write(labelled(table, data)) for suffix, write in formats.items()}

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 import rdata
 
-from sklnc.datasets import _human, _limits, fetch_human, read_dataset
+from sklnc import _limits
+from sklnc.datasets import _human, fetch_human, read_dataset
 from sklnc.estimators import DegreeBaseline
 from sklnc.ranking import rank_candidates
 

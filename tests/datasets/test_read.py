@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sklnc import _limits, read_dataset
+from sklnc import _limits
+from sklnc.datasets import read_dataset
 from sklnc.evaluation import make_model
 from sklnc.ranking import rank_candidates
 
