@@ -12,10 +12,10 @@ from scipy.stats import rankdata
 from sklnc._utils import SIDES, Array, Side, batches, check_count, other_side
 from sklnc.datasets import Dataset
 from sklnc.estimators.base import PairEstimator
+from sklnc.estimators.first_pass import has_first_pass, score_contenders
 from sklnc.genome import tables_of
 from sklnc.graph import Graph, Pairs
 from sklnc.metrics import positive_scores
-from sklnc.estimators.first_pass import has_first_pass, score_contenders
 
 # Specificity asks whether so many of the best studied diseases have a gene in a list this long.
 _PANEL_DISEASES, _PANEL_TOP = 20, 20
