@@ -15,23 +15,29 @@ from sklnc.evaluation import make_model
 from sklnc.ranking import rank_candidates
 
 OWN_MODELS = """
-import os, signal
-from pathlib import Path
+import os
 from sklnc.estimators import PingClassifier
 
 class Broken(PingClassifier):
     def fit(self, X, y):
         raise RuntimeError("out of cheese")
 
-class Killed(PingClassifier):
-    def fit(self, X, y):
-        if os.environ.get("KILL") and len(list(Path().glob("*/.finished-folds/*.npz"))) == 3:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return super().fit(X, y)
-
 class Crashing(PingClassifier):
     def fit(self, X, y):
         os._exit(1)
+"""
+KILLED_AFTER_THREE_FOLDS = """
+import os, pathlib, signal
+from sklnc.cli import main
+from sklnc.estimators import PingClassifier
+
+def fit(self, X, y, fit=PingClassifier.fit):
+    if len(list(pathlib.Path().glob("*/.finished-folds/*.npz"))) == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return fit(self, X, y)
+
+PingClassifier.fit = fit
+main()
 """
 
 
@@ -184,16 +190,12 @@ def test_failing_and_crashing_models_are_reported_beside_the_others(capsys):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_killed_run_resumes_to_the_same_scores(folder):
-    line = "evaluate --dataset demo --model own_models:Killed --jobs 1 --out"
-    command = [sys.executable, "-m", "sklnc", *line.split(), "killed"]
-    assert subprocess.run(command, env=os.environ | {"KILL": "1"}).returncode == -signal.SIGKILL
-    subprocess.run(command, check=True)
-    assert (
-        json.loads((folder / "killed/run.json").read_text())["models"]["own_models:Killed"][
-            "folds_resumed"
-        ]
-        == 3
-    )
+    line = "evaluate --dataset demo --model ping --jobs 1 --out"
+    command = [sys.executable, "-c", KILLED_AFTER_THREE_FOLDS, *line.split(), "killed"]
+    assert subprocess.run(command).returncode == -signal.SIGKILL
+    assert sklnc(line, "killed") == 0
+    record = json.loads((folder / "killed/run.json").read_text())
+    assert record["models"]["ping"]["folds_resumed"] == 3
     assert sklnc(line, "alone") == 0
     assert (folder / "killed/scores.csv").read_bytes() == (folder / "alone/scores.csv").read_bytes()
 
