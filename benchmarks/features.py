@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from _common import OUT, publish, run_measured, seconds
 
-from sklnc import evaluation, metrics, ranking, report, transformers
+from sklnc import evaluation, metrics, ranking, report, shortlist, transformers
 from sklnc._vocabulary.mondo import mondo
 from sklnc.datasets import Dataset, make_dataset, read_dataset, read_gene_list
 
@@ -32,7 +32,7 @@ def jobs(scale: int) -> dict[str, Callable[[], Any]]:
     genes = read_gene_list(among, data, disease=DISEASE)
     X, y = genes.data.pairs()
     model = evaluation.make_model("graphboost", genes.data).fit(X, y)
-    lists = ranking.rank_candidates(model, genes.data, top=5 * scale)
+    lists = shortlist(genes.data, top=5 * scale)
     gene, scores, sample = genes.candidates.index[0], random.random(len(y)), data.pairs(5)
     linked = Dataset(data.associations)
     python = {
@@ -54,8 +54,9 @@ def jobs(scale: int) -> dict[str, Callable[[], Any]]:
         "check_lists, unstudied": partial(
             evaluation.check_lists, "graphboost", data, unstudied=True
         ),
-        "rank_page": partial(report.rank_page, lists, genes.data, model="graphboost"),
-        "rank_workbook": partial(report.rank_workbook, lists, genes.data),
+        "shortlist, among": partial(shortlist, data, DISEASE, among=among),
+        "rank_page": partial(report.rank_page, lists),
+        "rank_workbook": partial(report.rank_workbook, lists),
         "score_matrix": partial(ranking.score_matrix, model, genes.data),
         "ndcg": partial(metrics.ndcg, y, scores, X),
         "evaluate ping, tune=3": partial(evaluation.evaluate, "ping", linked, tune=3),

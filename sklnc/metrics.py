@@ -10,6 +10,7 @@ return one number average them, and `PairScorer` makes a `scoring` argument of a
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from scipy.special import expit
 
 from sklnc._docs import fill_doc
 from sklnc._ranks import score_groups
-from sklnc._utils import SIDES, Array, Side, check_choice
+from sklnc._utils import SIDES, Array, Side, check_choice, check_count
 from sklnc.graph import check_pairs
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "pooled_scores",
     "positive_scores",
     "recall_at_k",
+    "recall_at_k_scorer",
 ]
 
 
@@ -246,6 +248,11 @@ class PairScorer:
     def __call__(self, estimator: Any, X: Any, y: Any) -> float:
         """Score a fitted estimator on pairs."""
         return self.metric(y, positive_scores(estimator, X), X)
+
+
+def recall_at_k_scorer(k: int = 30) -> PairScorer:
+    """Make a `scoring` argument for `recall_at_k`."""
+    return PairScorer(partial(recall_at_k, k=check_count("k", k)))
 
 
 per_disease_auc_scorer = PairScorer(per_disease_auc)

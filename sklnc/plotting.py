@@ -13,8 +13,7 @@ from matplotlib.transforms import ScaledTranslation
 from sklnc._docs import fill_doc
 from sklnc._ranks import tied_blocks
 from sklnc._utils import Array, check_choice
-from sklnc.evaluation import Evaluation
-from sklnc.evaluation._results import RECALL_LENGTHS
+from sklnc.evaluation import RECALL_LENGTHS, Evaluation
 
 __all__ = [
     "plot_fold_spread",

@@ -31,6 +31,7 @@ def folder(tmp_path, monkeypatch, small):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     small.evidence.replace({small.diseases[0]: "lung cancer"}).to_excel("links.xlsx", index=False)
+    Path("our_links.csv").write_text("lncrna,disease\nZIB1,Huntington disease\n")
     return tmp_path
 
 
@@ -50,8 +51,9 @@ def test_code_blocks(page, folder, request, capsys):
             request.getfixturevalue("public")
         if "HumanDO.obo" in code:
             link_downloads(request.getfixturevalue("downloads"), folder)
-        if "GSE64810.csv" in code:
-            (folder / "GSE64810.csv").symlink_to(request.getfixturevalue("downloads")["deseq2"])
+        for name in {"GSE64810.csv", "deseq2.csv"}:
+            if name in code and not (folder / name).exists():
+                (folder / name).symlink_to(request.getfixturevalue("downloads")["deseq2"])
         if language == "python":
             exec(code, namespace)
             if module := re.match(r"# (\w+\.py)", code):
@@ -59,6 +61,12 @@ def test_code_blocks(page, folder, request, capsys):
         else:
             assert main(shlex.split(code, comments=True)[1:]) == 0, code
     assert "failed" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_no_command_stands_in_a_block_that_is_never_run(page):
+    blocks = re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"))
+    assert not [code for kind, code in blocks if kind != "bash" and re.search("(?m)^sklnc ", code)]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -65,7 +64,7 @@ def test_scorers_work_in_a_grid_search(demo):
     scoring = {
         "auc": metrics.per_disease_auc_scorer,
         "aupr": metrics.per_disease_aupr_scorer,
-        "recall": metrics.PairScorer(partial(metrics.recall_at_k, k=10)),
+        "recall": metrics.recall_at_k_scorer(10),
     }
     folds = LinkKFold(2, random_state=0)
     search = GridSearchCV(

@@ -7,7 +7,7 @@ from sklnc.datasets._gene_list import STATUSES, GeneList, read_gene_list
 from sklnc.datasets._genes import gene_records
 from sklnc.datasets._human import fetch_human
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._read import read_dataset, read_reports
+from sklnc.datasets._read import read_dataset, read_reports, read_scores
 from sklnc.datasets._synthetic import make_dataset
 
 __all__ = [
@@ -26,4 +26,5 @@ __all__ = [
     "read_dataset",
     "read_gene_list",
     "read_reports",
+    "read_scores",
 ]

@@ -3,28 +3,32 @@
 import inspect
 import warnings
 from dataclasses import replace
-from importlib import import_module
 from typing import Any
 
 from sklnc._docs import fill_doc
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._read import BuiltIn, Paths, read_dataset, read_onto
-from sklnc.datasets._sources import Parsed, Reading, Source, credit
+from sklnc.datasets._sources import (
+    Parsed,
+    Reading,
+    cls3,
+    credit,
+    ensembl,
+    gepia2,
+    gtex,
+    hgnc,
+    hmdd,
+    lnc2cancer,
+    lncrnadisease,
+    starbase,
+)
 from sklnc.datasets._tables import FilePath
 
-# Modules of `_sources`, in the order in which they are read.
-_MODULES = [
-    "lncrnadisease",
-    "lnc2cancer",
-    "hmdd",
-    "starbase",
-    "hgnc",
-    "ensembl",
-    "gtex",
-    "gepia2",
-    "cls3",
+#: In the order in which they are read.
+HUMAN = [
+    module.SOURCE
+    for module in (lncrnadisease, lnc2cancer, hmdd, starbase, hgnc, ensembl, gtex, gepia2, cls3)
 ]
-HUMAN: list[Source] = [import_module(f"sklnc.datasets._sources.{n}").SOURCE for n in _MODULES]
 
 _DESCR = f"""\
 Every annotated human lncRNA, with its locus, expression, and fold changes in 28 cancers. The

@@ -228,6 +228,13 @@ def read_reports(
     return reports[["lncrna", "disease", "source", "pmid", "year"]].reset_index(drop=True)
 
 
+def read_scores(path: FilePath, log: ReadLog) -> pd.DataFrame:
+    """Read a table of ``cv, fold, lncrna, disease, score`` and any ``model``, names as typed."""
+    table = _tables.read_table(File(path, log), ["cv", "fold", *SIDES, "score"], ["model"])
+    folds, scores = _tables.to_numbers(table[["fold", "score"]]).T
+    return table.assign(fold=folds, score=scores)
+
+
 def _each_file(files: Results) -> list[tuple[Any, ...]]:
     """List `(path,)` or `(disease, path)` for each file."""
     if isinstance(files, Mapping):

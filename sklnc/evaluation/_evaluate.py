@@ -104,14 +104,18 @@ def evaluate(
     tuning = Tuning(tune) if not isinstance(tune, Tuning | None) else tune
     search = Search(tuning or Tuning(1), described if tuning else {}, folds, random_state)
     n_fits, done = len(named) * len(folds.scorable()) + search.n_fits, count(1)
-    views = cache(lambda fold: referee.view(is_among(data.associations, folds.links(fold))))
+
+    @cache
+    def view(fold: Fold) -> Dataset:
+        return referee.view(is_among(data.associations, folds.links(fold)), fold.year)
 
     def build(model: Any, fold: Fold, setting: Setting) -> Any:
-        built = referee.model_for(model, views(fold))
+        built = referee.model_for(model, view(fold), fold.year)
         if not setting:
             return built
         # A setting may bring a table or an unseeded part of its own.
-        return referee.model_for(seeded(with_setting(built, setting), random_state), views(fold))
+        changed = seeded(with_setting(built, setting), random_state)
+        return referee.model_for(changed, view(fold), fold.year)
 
     def run(model: Any, jobs: Iterable[tuple[Fold, Setting]]) -> Iterator[tuple[Fold, Outcome]]:
         built = ((fold, build(model, fold, setting)) for fold, setting in jobs)

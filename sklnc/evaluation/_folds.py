@@ -44,7 +44,8 @@ class Fold:
     """One fold of one split, by the split's name and its `number` there, from 0.
 
     `candidates` names the unknown pairs that its links are set against: "all", "balanced" or
-    "degree-matched". `n_splits` counts the folds of one repeat, if the splitter says.
+    "degree-matched". `n_splits` counts the folds of one repeat, if the splitter says. A split in
+    time has the last `year` that it trains on.
     """
 
     cv: str
@@ -55,6 +56,7 @@ class Fold:
     test_links: int
     candidates: str
     n_splits: int | None = None
+    year: int | None = None
 
     @property
     def train(self) -> Array:
@@ -107,7 +109,13 @@ class _Split:
                 test_links=int(linked[test].sum()),
                 candidates=self.candidates,
                 n_splits=n_splits,
+                year=self._year(number),
             )
+
+    def _year(self, number: int) -> int | None:
+        if isinstance(self.splitter, model_selection.TemporalSplit):
+            return int(np.atleast_1d(self.splitter.years)[number])
+        return None
 
     def _parts(
         self, X: pd.DataFrame, y: Array, pairs: Pairs, rows: Array | None

@@ -1,6 +1,7 @@
 """The one owner of what a model may see, in a fold or at a date."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -60,11 +61,13 @@ class Referee:
         return f"seemingly computed from the links, and {fate}: {quote(self.suspects)}"
 
     def view(self, links: Array | None = None, year: int | None = None) -> Dataset:
-        """Return the data with only the marked rows of its `associations`, or as of `year`."""
+        """Return the data with only the marked rows of its `associations`, and as of `year`."""
         data = self.data.without(self.withheld(self.data.side_info))
+        if links is None:
+            return data if year is None else data.until(year)
         if year is not None:
-            return data.until(year)
-        return data if links is None else data.with_links(links)
+            data = replace(data, side_info=data.side_info.until(year))
+        return data.with_links(links)
 
     def model_for(self, model: Any, view: Dataset, year: int | None = None) -> Any:
         """Return an unfitted model that knows no more than a `view`, of any `year`.

@@ -3,7 +3,7 @@
 from sklnc.genome._expression import EXPRESSION, expression_features, expression_of, levels_of
 from sklnc.genome._fold_changes import CHANGE_FACTOR, FOLD_CHANGES, FoldChanges, fold_changes_of
 from sklnc.genome._locus import LOCUS, LOCUS_FACTOR, NAME_FACTOR, family_of, loci_of, locus_features
-from sklnc.genome._table import GenomeTable
+from sklnc.genome._table import GenomeTable, built_once
 from sklnc.graph import SideInfo
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "LOCUS_FACTOR",
     "NAME_FACTOR",
     "FoldChanges",
+    "built_once",
     "expression_features",
     "expression_of",
     "family_of",

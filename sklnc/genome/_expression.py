@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import Array
-from sklnc.genome._table import GenomeTable, PairTerms, rows_of, with_gaps_filled
+from sklnc.genome._table import GenomeTable, PairTerms, built_once, rows_of, with_gaps_filled
 from sklnc.graph import Graph, undated
 from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, scale, truncated_svd
 
@@ -23,64 +23,58 @@ _RELATIVES_WEIGHT = 0.25
 _PRIOR_LINKS = 5
 
 
+@built_once
 def expression_of(graph: Graph) -> pd.DataFrame:
     """Return the log2 expression of the lncRNAs; NaN where it is unknown."""
-
-    def logarithms() -> pd.DataFrame:
-        table = undated(graph.side_info.expression)
-        is_log = (table.min() < 0) | (table.max() < _MAX_LOG)
-        # Only many genes tell a column of logarithms from one of low counts.
-        is_log &= is_log.all() or len(table) >= _MANY_GENES
-        return table.mask(np.broadcast_to(~is_log, table.shape), np.log2(table.clip(lower=0) + 0.1))
-
-    return _rows(graph, graph.once("log expression", logarithms))
+    table, levels = undated(graph.side_info.expression), levels_of(graph)
+    is_log = (table.min() < 0) | (table.max() < _MAX_LOG)
+    # Only many genes tell a column of logarithms from one of low counts.
+    is_log &= is_log.all() or len(table) >= _MANY_GENES
+    return levels.where(np.broadcast_to(is_log, levels.shape), np.log2(levels.clip(lower=0) + 0.1))
 
 
+@built_once
 def levels_of(graph: Graph) -> pd.DataFrame:
     """Return the lncRNAs' expression in the table's own units; NaN where it is unknown."""
-    return graph.once("levels", lambda: _rows(graph, undated(graph.side_info.expression)))
-
-
-def _rows(graph: Graph, table: pd.DataFrame) -> pd.DataFrame:
+    table = undated(graph.side_info.expression)
     rows = rows_of(graph, "expression", table.index, graph.lncrnas.names)
     return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
 
 
+@built_once
 def expression_features(graph: Graph) -> pd.DataFrame:
     """Describe each lncRNA's level, its spread over the samples, and its pattern among them."""
-
-    def build() -> pd.DataFrame:
-        if not graph.side_info.has("expression"):
-            return pd.DataFrame(
-                {"expression_known": np.zeros(len(graph.lncrnas), dtype=np.float32)}
-            )
-        levels = expression_of(graph)
-        means = levels.mean(axis=1)
-        ranked = np.sort(levels.mask(levels.isna(), means, axis=0).to_numpy(), axis=1)
-        n_samples = ranked.shape[1]
-        features = {"mean": means, "spread": ranked.std(axis=1), "lowest": ranked[:, 0]}
-        # The second highest leaves out the testis, where nearly any locus is transcribed.
-        places = {"highest": 1, "second": min(2, n_samples), "top_tenth": n_samples // 10 + 1}
-        features |= {name: ranked[:, -place] for name, place in places.items()}
-        shapes = _shapes(graph)
-        _, _, axes = truncated_svd(shapes[: graph.lncrnas.n_fitted], min(_N_PATTERNS, n_samples))
-        features |= {f"pattern{i}": scores for i, scores in enumerate((shapes @ axes).T)}
-        table = with_gaps_filled(graph, pd.DataFrame(features).where(means.notna(), axis=0))
-        return table.assign(known=means.notna().astype(np.float32)).add_prefix("expression_")
-
-    return graph.once("expression features", build)
+    if not graph.side_info.has("expression"):
+        return pd.DataFrame({"expression_known": np.zeros(len(graph.lncrnas), dtype=np.float32)})
+    levels = expression_of(graph)
+    means = levels.mean(axis=1)
+    ranked = np.sort(levels.mask(levels.isna(), means, axis=0).to_numpy(), axis=1)
+    n_samples = ranked.shape[1]
+    features = {"mean": means, "spread": ranked.std(axis=1), "lowest": ranked[:, 0]}
+    # The second highest leaves out the testis, where nearly any locus is transcribed.
+    places = {"highest": 1, "second": min(2, n_samples), "top_tenth": n_samples // 10 + 1}
+    features |= {name: ranked[:, -place] for name, place in places.items()}
+    shapes = _shapes(graph)
+    _, _, axes = truncated_svd(shapes[: graph.lncrnas.n_fitted], min(_N_PATTERNS, n_samples))
+    features |= {f"pattern{i}": scores for i, scores in enumerate((shapes @ axes).T)}
+    table = with_gaps_filled(graph, pd.DataFrame(features).where(means.notna(), axis=0))
+    return table.assign(known=means.notna().astype(np.float32)).add_prefix("expression_")
 
 
+@built_once
 def _shapes(graph: Graph) -> np.ndarray:
     """Return each lncRNA's log expression less its own mean and each sample's; 0 where unknown."""
+    levels = expression_of(graph)
+    shapes = levels.sub(levels.mean(axis=1), axis=0)
+    shapes -= shapes.iloc[: graph.lncrnas.n_fitted].mean()
+    return shapes.fillna(0).to_numpy(dtype=np.float32)
 
-    def build() -> np.ndarray:
-        levels = expression_of(graph)
-        shapes = levels.sub(levels.mean(axis=1), axis=0)
-        shapes -= shapes.iloc[: graph.lncrnas.n_fitted].mean()
-        return shapes.fillna(0).to_numpy(dtype=np.float32)
 
-    return graph.once("expression shapes", build)
+@built_once
+def _directions(graph: Graph) -> np.ndarray:
+    """Scale the shapes towards a length of 1, but for those too flat to have a direction."""
+    shapes = _shapes(graph)
+    return shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1)
 
 
 def _features(graph: Graph) -> dict[str, pd.DataFrame]:
@@ -89,10 +83,7 @@ def _features(graph: Graph) -> dict[str, pd.DataFrame]:
 
 def _coexpression(graph: Graph) -> PairTerms:
     """Measure how much more a gene is expressed like a disease's other genes than like any's."""
-    shapes = _shapes(graph)
-    shapes = graph.once(
-        "unit shapes", lambda: shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + 1)
-    )
+    shapes = _directions(graph)
     # A gene that is linked to everything says little of any one disease.
     gene_weights = reciprocal(np.sqrt(graph.degrees("lncrna"))) * shapes.any(axis=1)
     links, ancestors = scale(graph.links, rows=gene_weights), graph.ancestors()

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from sklnc._utils import Array, count
 from sklnc.genome._locus import loci_of, locus_features
-from sklnc.genome._table import GenomeTable, PairTerms, rows_of
+from sklnc.genome._table import GenomeTable, PairTerms, built_once, rows_of
 from sklnc.graph import Graph, called_changes
 from sklnc.graph.linalg import binary_matrix, cells_at, reciprocal, row_of_cells, scale
 
@@ -95,34 +95,31 @@ class FoldChanges:
         return lenders.factorize()[0], self.own @ shares, self.neighbours @ shares
 
 
+@built_once
 def fold_changes_of(graph: Graph) -> FoldChanges:
     """Align the differential expression, if there is any, with a graph's nodes."""
+    table = graph.side_info.differential_expression
+    if table is None:
+        table = pd.DataFrame(columns=["gene", "disease", "log2_fold_change"])
+    rows, genes = table["gene"].factorize()
+    cols, measured = table["disease"].factorize(sort=True)
+    changes = called_changes(table).to_numpy(dtype=np.float32)
+    called = np.flatnonzero(changes)
+    # Each cell has its row's number in the table, from 1. The last row, for no gene, is empty.
+    shape = len(genes) + 1, len(measured)
+    numbers = sparse.csr_array((called + 1, (rows[called], cols[called])), shape=shape)
 
-    def build() -> FoldChanges:
-        table = graph.side_info.differential_expression
-        if table is None:
-            table = pd.DataFrame(columns=["gene", "disease", "log2_fold_change"])
-        rows, genes = table["gene"].factorize()
-        cols, measured = table["disease"].factorize(sort=True)
-        changes = called_changes(table).to_numpy(dtype=np.float32)
-        called = np.flatnonzero(changes)
-        # Each cell has its row's number in the table, from 1. The last row, for no gene, is empty.
-        shape = len(genes) + 1, len(measured)
-        numbers = sparse.csr_array((called + 1, (rows[called], cols[called])), shape=shape)
+    def look_up(names: pd.Index) -> tuple[sparse.csr_array, Array]:
+        cells = numbers[rows_of(graph, "differential_expression", genes, names)]
+        at = cells.data - 1
+        return sparse.csr_array((changes[at], cells.indices, cells.indptr), cells.shape), at
 
-        def look_up(names: pd.Index) -> tuple[sparse.csr_array, Array]:
-            cells = numbers[rows_of(graph, "differential_expression", genes, names)]
-            at = cells.data - 1
-            return sparse.csr_array((changes[at], cells.indices, cells.indptr), cells.shape), at
-
-        own, own_rows = look_up(graph.lncrnas.names)
-        neighbours = sparse.csr_array(own.shape, dtype=np.float32)
-        if graph.side_info.has("genes"):
-            neighbours, _ = look_up(loci_of(graph)["neighbour"].fillna(""))
-        sources = table.reindex(columns=["source"])["source"].astype(object).fillna("").to_numpy()
-        return FoldChanges(measured, own, neighbours, _lenders(graph, measured), sources[own_rows])
-
-    return graph.once("fold changes", build)
+    own, own_rows = look_up(graph.lncrnas.names)
+    neighbours = sparse.csr_array(own.shape, dtype=np.float32)
+    if graph.side_info.has("genes"):
+        neighbours, _ = look_up(loci_of(graph)["neighbour"].fillna(""))
+    sources = table.reindex(columns=["source"])["source"].astype(object).fillna("").to_numpy()
+    return FoldChanges(measured, own, neighbours, _lenders(graph, measured), sources[own_rows])
 
 
 def _lenders(graph: Graph, measured: pd.Index) -> sparse.csr_array:

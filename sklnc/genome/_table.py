@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import wraps
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from sklnc._side_tables import GENOME_TABLES
 from sklnc._utils import Array, quote
 from sklnc.graph import Graph, without_versions
+
+T = TypeVar("T")
 
 #: Maps the rows and columns of some pairs, which may broadcast, to features with their factors.
 PairTerms: TypeAlias = Callable[[Array, Array], list[tuple[str, Array]]]
@@ -48,6 +52,12 @@ class GenomeTable:
     explain: Callable[[Graph, int, int], dict[str, str]]
     pair_terms: Callable[[Graph], PairTerms] | None = None
     nonlinear: tuple[str, ...] = ()
+
+
+def built_once(build: Callable[[Graph], T]) -> Callable[[Graph], T]:
+    """Keep what a function makes of a graph's genome, for all its masks. It must read no link."""
+    tables = *GENOME_TABLES, "disease_hierarchy", "lncrna_features"
+    return wraps(build)(lambda graph: graph.once(build, lambda: build(graph), tables))
 
 
 def rows_of(graph: Graph, table: str, own: pd.Index, names: Iterable[str]) -> Array:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, Array, Side, count, quote
 from sklnc.graph._evidence import Evidence, is_past
 from sklnc.graph._kinds import sides_of
@@ -166,17 +167,22 @@ class Graph:
     def aligned(self, table: str) -> Any:
         """Return a side table's numbers in the order of the nodes. Do not write to them."""
         names = [self.nodes(side).names for side in sides_of(table)]
-        return self.once(("aligned", table), lambda: self.side_info.align(table, *names))
+        return self.once(("aligned", table), lambda: self.side_info.align(table, *names), [table])
 
     def with_side_info(self, side_info: SideInfo) -> "Graph":
         """Return the same nodes and links with other side information."""
-        return replace(self, side_info=side_info, _memo=self.once(side_info, dict))
+        return replace(self, side_info=side_info)
 
-    def once(self, key: Hashable, build: Callable[[], T]) -> T:
-        """Build something once for this graph and all its masks. It must not read the links."""
+    def once(self, key: Hashable, build: Callable[[], T], tables: Iterable[str] = SIDE_TABLES) -> T:
+        """Build something once for this graph and all its masks. It must not read the links.
+
+        It also serves any other side information, such as the past's, that has the same `tables`.
+        """
+        key = key, self.side_info.identify(tables)
         if key not in self._memo:
-            self._memo[key] = build()
-        return self._memo[key]
+            # The tables are held on to, so that no others can take their identity.
+            self._memo[key] = build(), self.side_info
+        return self._memo[key][0]
 
     def including(self, lncrnas: Iterable[str] = (), diseases: Iterable[str] = ()) -> "Graph":
         """Add the names that are not nodes yet, without links. If there are none, return self."""
@@ -237,8 +243,7 @@ class Graph:
 
     def until(self, year: float) -> "Graph":
         """Return the graph as it stood at the end of `year`. Undated reports go."""
-        side_info = self.once(("until", year), lambda: self.side_info.until(year))
-        graph = self if side_info is self.side_info else self.with_side_info(side_info)
+        graph = self.with_side_info(self.once(("until", year), lambda: self.side_info.until(year)))
         if self.evidence is None:
             return graph
         return graph._of_reports(self.evidence.take(is_past(self.evidence.years, year)))

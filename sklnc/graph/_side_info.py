@@ -1,6 +1,6 @@
 """Everything about the nodes that does not depend on the labels."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import Any, Self
 
@@ -117,6 +117,10 @@ class SideInfo:
         """Tell whether the table of this name was given."""
         return table in self._tables
 
+    def identify(self, tables: Iterable[str]) -> tuple[int, ...]:
+        """Return a key that copies share for as long as they have these very tables."""
+        return tuple(id(self._tables.get(name)) for name in tables)
+
     def names(self, side: Side, *, via_mirnas: bool = True) -> pd.Index:
         """Return the sorted nodes of one side, with or without those that are only context."""
         roles = ["candidates"] + ["context"] * via_mirnas
@@ -156,13 +160,13 @@ class SideInfo:
         return self._with(tables, same_hierarchy="disease_hierarchy" in tables)
 
     def until(self, year: float) -> "SideInfo":
-        """Return the tables as they stood at the end of `year`; itself if that changes nothing.
+        """Return the tables as they stood at the end of `year`.
 
         A table stays even if it is left empty, so that a model gets the same features from it.
         """
         tables = {name: kind_of(name).until(table, year) for name, table in self._tables.items()}
-        changed = [name for name, table in tables.items() if table is not self._tables[name]]
-        return self._with(tables, "disease_hierarchy" not in changed) if changed else self
+        edges = tables.get("disease_hierarchy")
+        return self._with(tables, same_hierarchy=edges is self._tables.get("disease_hierarchy"))
 
     def renamed(self, side: Side, names: Mapping[str, str]) -> "SideInfo":
         """Return a copy with some names of one side replaced."""

@@ -44,6 +44,10 @@ class Queries:
         """Those that were asked for by name."""
         return {side: [n for n in own if own[n]] for side, own in self.spellings.items()}
 
+    def typed(self, side: Side) -> list[str]:
+        """List the queries of one side as they were typed."""
+        return [query for own in self.spellings.get(side, {}).values() for query in own]
+
     def with_spellings(self, table: pd.DataFrame) -> pd.DataFrame:
         """Add the column ``asked_as`` to some lists."""
         asked_as = pd.Series("", table.index, dtype=str)

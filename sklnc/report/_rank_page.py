@@ -86,7 +86,8 @@ class _Lists:
     def of_query(self, listings: list[Listing]) -> dict[str, Any]:
         """Render a query's main list, and any list of unstudied lncRNAs after it."""
         side, name = listings[0].kind.side, listings[0].name
-        offers, lists = other_side(side), []
+        offers = other_side(side)
+        lists: list[dict[str, Any]] = []
         for listing in listings:
             rows, is_drawn = self._rows(listing), not (self.is_packed or listing.kind.unstudied)
             network = _network(side, name, rows[:_MAX_DRAWN]) if is_drawn else None

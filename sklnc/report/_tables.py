@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sklnc.datasets import ReadLog
-from sklnc.datasets._tables import File, read_table, to_numbers
+from sklnc.datasets import ReadLog, read_scores
 
 # A spreadsheet runs a cell that starts so. One that is already guarded is guarded again, so that
 # reading it back is exact.
@@ -49,10 +48,8 @@ def heads_of_lists(candidates: pd.DataFrame, n_rows: int, length: float = np.inf
 
 def read_predictions(path: str | PathLike[str], log: ReadLog) -> pd.DataFrame:
     """Read a table of ``cv, fold, lncrna, disease, score`` and any ``model``, as `to_csv` wrote."""
-    table = read_table(File(path, log), ["cv", "fold", "lncrna", "disease", "score"], ["model"])
-    table = _each_text(table, lambda text: re.sub(_FORMULA.replace("^", "^'", 1), "", text))
-    numbers = to_numbers(table[["fold", "score"]])
-    return table.assign(fold=numbers[:, 0], score=numbers[:, 1])
+    guard = re.compile(_FORMULA.replace("^", "^'", 1))
+    return _each_text(read_scores(path, log), lambda text: guard.sub("", text))
 
 
 def format_table(table: pd.DataFrame) -> pd.DataFrame:

@@ -82,7 +82,7 @@ def shortlist(
     """
     queries = Queries.read(data, disease, lncrna)
     about: Dataset | GeneList = data
-    cut_offs = {"max_padj": max_padj, "min_log2fc": min_log2fc}
+    cut_offs: dict[str, Any] = {"max_padj": max_padj, "min_log2fc": min_log2fc}
     if among is not None:
         if len(diseases := queries.named.get("disease", [])) != 1 or "lncrna" in queries.names:
             raise ValueError("among takes one disease, which its genes are for, and no lncrna.")
@@ -92,7 +92,8 @@ def shortlist(
     question = Question(about, model, trust_tables, random_state)
     check = [check] if isinstance(check, str | PathLike) else list(check)
     options = {
-        **{s: [t for own in names.values() for t in own] for s, names in queries.spellings.items()},
+        "disease": queries.typed("disease"),
+        "lncrna": queries.typed("lncrna"),
         "among": question.genes.name if question.genes else None,
         **cut_offs,
         "top": top,

@@ -11,16 +11,16 @@ from sklearn.preprocessing import FunctionTransformer
 from sklnc.datasets import make_dataset, read_dataset, read_gene_list
 from sklnc.estimators import DegreeBaseline, PairClassifier
 from sklnc.evaluation import check_lists, make_model
+from sklnc.genome import CHANGE_FACTOR
 from sklnc.ranking import (
     explain_score,
     known_facts,
     known_links,
     rank_among,
     rank_candidates,
-    score_candidates,
 )
 from sklnc.transformers import GraphScores
-from sklnc.transformers._scores import Factor
+from sklnc.transformers.factors import Factor
 
 DISEASE = "synthetic blorquim 1"
 
@@ -85,13 +85,18 @@ def test_the_factors_add_up_to_the_scores(genes, model):
     X = genes.data.pairs()[0].head(300)
     parts = model.features_.transform_by_factor(X)
     np.testing.assert_allclose(sum(parts.values()), model.features_.transform(X), atol=1e-5)
-    assert set(parts) >= {Factor.STUDIED, Factor.CHANGE, Factor.EXPRESSION, Factor.COEXPRESSION}
+    assert set(parts) >= {
+        Factor.STUDIED,
+        CHANGE_FACTOR,
+        "its level of expression",
+        "expression like this disease's lncRNAs",
+    }
 
 
 def test_the_effects_add_up_and_credit_a_fold_change_only_where_there_is_one(genes, model):
     data = genes.data
     listed = rank_candidates(model, data, disease=DISEASE, unstudied=True, top=999)
-    scores = score_candidates(model, data, "disease", [DISEASE]).set_index("lncrna")["score"]
+    scores = rank_candidates(model, data, disease=DISEASE, top=999).set_index("lncrna")["score"]
     effects = {}
     for kind, rows in (
         ("up", listed["fold_change"].str.match("up")),
@@ -102,7 +107,7 @@ def test_the_effects_add_up_and_credit_a_fold_change_only_where_there_is_one(gen
         gap = logit(scores[lncrna]) - logit(scores.drop(lncrna)).mean()
         assert factors["effect"].sum() == pytest.approx(gap, abs=0.01)
         assert factors["rank"].iloc[0] == 1 + (scores > scores[lncrna]).sum()
-        effects[kind] = factors.loc[Factor.CHANGE]
+        effects[kind] = factors.loc[CHANGE_FACTOR]
     assert effects["up"]["effect"] > 0 > effects[""]["effect"]
     assert effects["up"]["rank_without"] > effects["up"]["rank"]
 

@@ -7,7 +7,7 @@ from sklnc.estimators._router import QueryRouter
 from sklnc.estimators.first_pass import score_contenders
 from sklnc.evaluation import make_model
 from sklnc.graph import Pairs
-from sklnc.ranking import _rank, rank_candidates
+from sklnc.ranking import lists, rank_candidates
 
 
 @pytest.fixture(scope="module", params=[(400, 30, 900, 300), (60, 90, 500, 0)])
@@ -21,7 +21,7 @@ def fitted(request):
 def scored(monkeypatch):
     """Count the rows that get the full score, with the first pass on at any size."""
     counts, predict = [], QueryRouter.predict_proba
-    monkeypatch.setattr(_rank, "_EXHAUSTIVE_PAIRS", 0)
+    monkeypatch.setattr(lists, "_EXHAUSTIVE_PAIRS", 0)
     monkeypatch.setattr(
         QueryRouter, "predict_proba", lambda self, X: counts.append(len(X)) or predict(self, X)
     )

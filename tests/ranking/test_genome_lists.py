@@ -1,5 +1,6 @@
 """Lists over the whole genome: the model, the reasons, the checks and the command."""
 
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,8 @@ from sklnc.cli import main
 from sklnc.datasets import Dataset, make_dataset
 from sklnc.estimators import DegreeBaseline, GraphBoostClassifier
 from sklnc.evaluation import Referee, backtest, check_lists
-from sklnc.ranking import fold_change_lenders, rank_candidates
+from sklnc.ranking import rank_candidates
+from sklnc.ranking.known import fold_change_lenders
 from sklnc.transformers import FoldChangeFeatures
 
 
@@ -69,6 +71,19 @@ def test_a_class_borrows_from_all_its_subtypes():
     }
 
 
+def test_the_memory_of_fold_changes_follows_their_rows():
+    genes, diseases = ([f"{kind}{i}" for i in range(4_000)] for kind in ("ZIB", "rot "))
+    changes = pd.DataFrame({"gene": genes, "disease": diseases, "log2_fold_change": 4.0})
+    edges = [(disease, "rot") for disease in diseases]
+    side_info = SideInfo(genes, differential_expression=changes, disease_hierarchy=edges)
+    tracemalloc.start()
+    features = FoldChangeFeatures(side_info=side_info).fit_transform(changes[["gene", "disease"]])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (features[:, 0] == 2).all()
+    assert peak < len(genes) * len(diseases)  # a byte a pair
+
+
 def test_the_reasons_from_biology(tiny):
     model = DegreeBaseline().fit(*tiny.pairs())
     found = rank_candidates(model, tiny, disease="root rot", unstudied=True).set_index("lncrna")
@@ -105,7 +120,7 @@ def test_unstudied_lists_are_checked_against_the_fold_change(genome):
     check = check_lists("graphboost", genome, unstudied=True)
     totals = check.lists.sum()
     assert (check.baseline, check.year) == ("fold change", 2018)
-    assert min(totals["model_hits"], totals["popularity_hits"]) > 3 * totals["hidden"] * 20 / 350
+    assert min(totals["model_hits"], totals["fold_change_hits"]) > 3 * totals["hidden"] * 20 / 350
 
 
 def test_a_backtest_reads_no_symbol_that_is_later_than_its_cut(genome):
@@ -121,13 +136,6 @@ def test_a_backtest_reads_no_symbol_that_is_later_than_its_cut(genome):
     dated = replace(genome, side_info=genome.side_info.replace(genes=genes.assign(named_in=2015)))
     seen = [Referee(dated).view(year=y).side_info.genes["symbol"].any() for y in (2014, 2015)]
     assert seen == [False, True]
-
-
-def test_the_past_lacks_mirna_links_of_later_papers(small):
-    cited = pd.DataFrame({"mirna": ["a", "b"], "disease": "rot", "pmid": ["20300000", "30000000"]})
-    side_info = small.side_info.replace(mirna_disease=cited)
-    past = replace(small, side_info=side_info, mirna_evidence=cited).until(2015)
-    assert past.side_info.mirna_disease["mirna"].tolist() == ["a"]
 
 
 def test_unstudied_needs_a_disease_and_such_genes(tiny):

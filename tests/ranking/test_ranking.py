@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklnc import SideInfo
 from sklnc.datasets import Dataset
 from sklnc.estimators import DegreeBaseline, PingClassifier
-from sklnc.ranking import _rank, confirm_candidates, rank_candidates
+from sklnc.ranking import confirm_candidates, lists, rank_candidates
 
 EVIDENCE = pd.DataFrame(
     [
@@ -100,7 +100,7 @@ def test_lists_are_the_top_of_a_plain_sort_whatever_the_chunks(small, top, chunk
         .head(top)
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_rank, "_PAIRS_PER_CHUNK", chunk)
+        patch.setattr(lists, "_PAIRS_PER_CHUNK", chunk)
         found = rank_candidates(model, data, top=top, reasons=False)
     assert found[list(expected)].to_numpy().tolist() == expected.to_numpy().tolist()
 

@@ -10,10 +10,9 @@ import pandas as pd
 import pypdf
 import pytest
 
-from sklnc.datasets import Dataset, make_dataset, read_dataset, read_gene_list
-from sklnc.estimators import PingClassifier
-from sklnc.evaluation import audit_evaluation, check_lists, compare, evaluate
-from sklnc.ranking import rank_candidates
+from sklnc import shortlist
+from sklnc.datasets import Dataset, make_dataset, read_dataset
+from sklnc.evaluation import audit_evaluation, compare, evaluate
 from sklnc.report import evaluation_page, rank_page
 
 DISEASE = "</title><script>window.ran=1</script> $x^$"
@@ -40,8 +39,6 @@ def pages(small, tmp_path_factory):
         if n not in set(links["lncrna"][links["disease"] == small.diseases[0]])
     )
     data = Dataset(links.replace({small.diseases[0]: DISEASE, unlinked: LNCRNA}))
-    model = PingClassifier().fit(*data.pairs())
-    candidates = rank_candidates(model, data, disease=DISEASE, top=30)
     result = evaluate({LNCRNA: "ping"}, small, cv="pair,disease")
     audit = audit_evaluation("ping", small, cv="pair")
     genome = make_dataset(60, 130, 900, n_unstudied=40)
@@ -49,16 +46,12 @@ def pages(small, tmp_path_factory):
         genome, associations=genome.associations.replace({genome.diseases[0]: DISEASE})
     )
     table = pd.DataFrame({"logFC": 1.0, "FDR": [0.01, None, None, None] * 25}, genome.lncrnas)
-    genes = read_gene_list(table, genome, disease=genome.diseases[1])
-    ping = PingClassifier().fit(*genes.data.pairs())
-    chosen = rank_candidates(
-        ping, genes.data, disease=genes.disease, among=genes.candidates.index, top=40
-    )
+    among = shortlist(genome, genome.diseases[1], among=table, top=40, model="ping")
     texts = {
-        "many": rank_page(rank_candidates(ping, genome), genome, model="ping"),
-        "among": rank_page(chosen, genes.data, model="ping", among=genes),
+        "many": rank_page(shortlist(genome, model="ping")),
+        "among": rank_page(among),
         "audit": evaluation_page(audit, comparison=compare(audit, reference="leak-free")),
-        "rank": rank_page(candidates, data, model="ping", checks=[check_lists(model, data)]),
+        "rank": rank_page(shortlist(data, DISEASE, top=30, model="ping")),
         "evaluate": evaluation_page(result, comparison=compare(result)),
     }
     folder = tmp_path_factory.mktemp("pages")
@@ -140,10 +133,8 @@ def test_genes_diseases_and_papers_link_out(browser, write):
     links = "lncrna,disease,pmid\nZIB1,ischemic stroke,20393566\nWUG2,wilt,3\nDAX3,stroke,4\n"
     hgnc = write("hgnc.tsv", "hgnc_id,symbol,alias,locus_type\nHGNC:901,ZIB1,ANZIB,pseudogene\n")
     data = read_dataset(write("links.csv", links), gene_aliases=hgnc)
-    candidates = rank_candidates(
-        PingClassifier().fit(*data.pairs()), data, disease="hemorrhagic stroke"
-    )
-    page = opened(browser, write("page.html", rank_page(candidates, data, model="ping")))
+    result = shortlist(data, "hemorrhagic stroke", model="ping")
+    page = opened(browser, write("page.html", rank_page(result)))
     urls = dict(page.locator("a").evaluate_all("all => all.map(a => [a.textContent, a.href])"))
     assert urls["ZIB1"].endswith("genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:901")
     assert "HGNC lists ZIB1 as: pseudogene" in page.inner_text("table")

@@ -5,9 +5,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sklnc import shortlist
 from sklnc.datasets import ReadLog
-from sklnc.estimators import DegreeBaseline
-from sklnc.ranking import rank_candidates
 from sklnc.report import _workbook, read_predictions, to_csv, to_latex, to_markdown
 from sklnc.report._tables import heads_of_lists
 
@@ -60,10 +59,8 @@ def test_lists_that_are_too_long_are_all_cut_at_one_rank():
 
 
 def test_known_links_that_do_not_fit_a_sheet_are_left_out_and_not_cut(small, monkeypatch):
-    candidates = rank_candidates(DegreeBaseline().fit(*small.pairs()), small, top=1)
+    result = shortlist(small, top=1, model="degree")
     monkeypatch.setattr(_workbook, "_MAX_ROWS", 50)
-    sheets = pd.read_excel(
-        io.BytesIO(_workbook.rank_workbook(candidates, small)), None, engine="openpyxl"
-    )
+    sheets = pd.read_excel(io.BytesIO(_workbook.rank_workbook(result)), None, engine="openpyxl")
     assert list(sheets) == ["Candidates", "Caveats", "Sources"]
     assert sheets["Caveats"]["caveat"].str.contains("too many for a sheet").any()

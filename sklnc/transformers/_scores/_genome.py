@@ -65,12 +65,12 @@ class _Priors:
     """
 
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.measured = graph, graph.once("measured", lambda: _measured(graph))
+        self.graph, self.measured = graph, _measured(graph)
         self.linked = (graph.degrees("lncrna") > 0) & self.measured
-        self.background = np.flatnonzero(self.measured[: graph.lncrnas.n_fitted])
+        self.background = _background(graph)
         tables = genome.tables_of(graph.side_info)
         self.describers = [table.pair_terms(graph) for table in tables if table.pair_terms]
-        self.log_odds, self.gene_weight, self.pair_weights = np.zeros(len(self.linked)), 0.0, []
+        self.log_odds, self.gene_weight = np.zeros(len(self.linked)), 0.0
         if self.linked.any():
             self._fit_genes()
             self._fit_pairs()
@@ -119,7 +119,7 @@ class _Priors:
     def _gene_features(self) -> tuple[Array, list[str]]:
         """Return the genes' standardised features, and the factor of each."""
         graph, background = self.graph, self.background
-        features, factors = graph.once("gene features", lambda: _from_tables(graph, background))
+        features, factors = _from_tables(graph)
         if not graph.side_info.has("genes"):
             return features, factors
         shares = _standardise(_linked_in_family(graph, self.linked)[:, None], background)
@@ -129,6 +129,7 @@ class _Priors:
         return [term for describe in self.describers for term in describe(rows, cols)]
 
 
+@genome.built_once
 def _measured(graph: Graph) -> Array:
     """Mark the lncRNAs of the annotation or, without one, those that were measured."""
     if graph.side_info.has("genes"):
@@ -138,7 +139,14 @@ def _measured(graph: Graph) -> Array:
     return is_expressed.to_numpy() | is_called.to_numpy()
 
 
-def _from_tables(graph: Graph, background: Array) -> tuple[Array, list[str]]:
+def _background(graph: Graph) -> Array:
+    """Index the genes that the linked ones are set against."""
+    return np.flatnonzero(_measured(graph)[: graph.lncrnas.n_fitted])
+
+
+@genome.built_once
+def _from_tables(graph: Graph) -> tuple[Array, list[str]]:
+    background = _background(graph)
     blocks: list[tuple[str, pd.DataFrame | Array]] = []
     for table in genome.tables_of(graph.side_info):
         for factor, features in table.features(graph).items():
@@ -158,10 +166,14 @@ def _standardise(values: Array, among: Array) -> Array:
     return ((values - mean) * reciprocal(spread * (spread > 1e-5))).astype(np.float32)
 
 
+@genome.built_once
+def _families(graph: Graph) -> Array:
+    return genome.family_of(genome.loci_of(graph)["symbol"]).factorize()[0]
+
+
 def _linked_in_family(graph: Graph, linked: Array) -> Array:
     """Return the share of linked genes among the others of a small family, such as HOX or SNHG."""
-    symbols = genome.loci_of(graph)["symbol"]
-    family = graph.once("gene families", lambda: genome.family_of(symbols).factorize()[0])
+    family = _families(graph)
     counted = np.arange(len(linked)) < graph.lncrnas.n_fitted
     n_others = np.bincount(family, counted)[family] - counted
     n_linked = np.bincount(family, linked)[family] - linked

@@ -107,7 +107,7 @@ def standard_profiles(graph: Graph, table: str) -> Array:
         scores = (values - values.mean()) * reciprocal(values.std(ddof=0).fillna(0).to_numpy())
         return scores.fillna(0).clip(-5, 5).to_numpy(dtype=np.float32)
 
-    return graph.once(("profiles", table), build)
+    return graph.once(("profiles", table), build, [table])
 
 
 def ridge_basis(graph: Graph, table: str) -> Array:
@@ -119,7 +119,7 @@ def ridge_basis(graph: Graph, table: str) -> Array:
         _, sizes, axes = truncated_svd(fitted, min(_MAX_RANK, fitted.shape[1]))
         return (profiles @ axes / np.sqrt(sizes**2 + len(fitted))).astype(np.float32)
 
-    return graph.once(("ridge basis", table), build)
+    return graph.once(("ridge basis", table), build, [table])
 
 
 def mirna_directions(graph: Graph, side: Side) -> sparse.csr_array:
@@ -143,4 +143,4 @@ def name_families(graph: Graph) -> sparse.csr_array:
         cells = np.arange(len(families)), families
         return sparse.csr_array((np.ones(len(families), dtype=np.float32), cells))
 
-    return graph.once("name families", build)
+    return graph.once("name families", build, ["genes"])
