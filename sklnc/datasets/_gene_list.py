@@ -1,11 +1,9 @@
 """The genes of one experiment, set against a data set."""
 
-import tempfile
 from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +13,7 @@ from sklnc._docs import fill_doc
 from sklnc._utils import check_number, count, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._genes import identify_genes
-from sklnc.datasets._tables import File, FilePath, is_date, read_gene_rows
+from sklnc.datasets._tables import File, FilePath, InMemory, is_date, read_gene_rows
 from sklnc.graph import SideInfo, called_changes
 
 #: What becomes of a row, in the order in which `sklnc.ranking.rank_among` lists them.
@@ -172,13 +170,7 @@ def read_gene_list(
 def _open(genes: Any, data: Dataset, encoding: str | None) -> File:
     if isinstance(genes, str | PathLike):
         return File(genes, data.log, encoding, role="among")
-    # What is in memory goes through the same reader, and so gives the same result.
-    is_table = isinstance(genes, pd.DataFrame)
-    table = genes if is_table else pd.DataFrame({"gene": list(genes)})
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "the gene list")
-        table.to_csv(path, sep="\t", na_rep="NA", index=table.index.dtype.kind == "O")
-        return File(path, data.log, role="among")
+    return InMemory(genes, data.log)
 
 
 def _apply_cut_offs(

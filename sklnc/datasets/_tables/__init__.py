@@ -2,7 +2,7 @@
 
 from sklnc.datasets._tables._annotation import gene_lines, read_genes
 from sklnc.datasets._tables._columns import read_table, to_numbers
-from sklnc.datasets._tables._files import File, FilePath
+from sklnc.datasets._tables._files import File, FilePath, InMemory
 from sklnc.datasets._tables._gene_list import read_gene_rows
 from sklnc.datasets._tables._links import LinkOptions, read_links
 from sklnc.datasets._tables._lists import read_names
@@ -29,6 +29,7 @@ from sklnc.datasets._tables._sheets import read_sheets
 __all__ = [
     "File",
     "FilePath",
+    "InMemory",
     "LinkOptions",
     "Ontology",
     "find_matrix",

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sklnc._utils import Array, quote
 from sklnc.datasets._names import clean
-from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._files import File, InMemory
 from sklnc.datasets._tables._headers import WORDS, locate
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
@@ -134,6 +134,8 @@ def describe_columns(sheet: Sheet, row: int) -> str:
 
 def widest_row(sheet: Sheet) -> int:
     """Find the header among the first rows: a title fills fewer cells."""
+    if isinstance(sheet.file, InMemory):
+        return 1
     filled = (sheet.cells.head(HEADER_ROWS) != "").sum(axis=1)
     return int((filled >= max(filled.max() - 1, min(2, filled.max()))).idxmax())
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 import ftfy
+import pandas as pd
 
 from sklnc._paths import split_variable
 from sklnc._utils import quote
@@ -153,3 +154,20 @@ class File:
                 "Unpack it, and give the one that you mean."
             )
         return archive.open(members[0])
+
+
+class InMemory(File):
+    """A DataFrame or a list of names, which the readers take in place of a file.
+
+    It has no bytes, and so no checksum. `table` has the index as its first columns.
+    """
+
+    def __init__(self, given: pd.DataFrame | Iterable[str], log: ReadLog) -> None:
+        self.log, self.content, self.is_whole, self._assumed_encoding = log, b"", True, ""
+        if not isinstance(given, pd.DataFrame):
+            self.name, self.table = "your list", pd.DataFrame({"gene": list(given)}, dtype=object)
+            return
+        self.name, self.table = "your table", given
+        if given.index.name or not given.index.equals(pd.RangeIndex(len(given))):
+            titles = [name or "" for name in given.index.names]
+            self.table = given.reset_index(names=titles, allow_duplicates=True)

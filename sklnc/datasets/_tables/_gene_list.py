@@ -6,7 +6,7 @@ import pandas as pd
 from sklnc._utils import count, quote
 from sklnc.datasets._names import clean
 from sklnc.datasets._tables._columns import Header, below_header, each_distinct, to_numbers
-from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._files import File, InMemory
 from sklnc.datasets._tables._headers import is_title, locate
 from sklnc.datasets._tables._lists import find_names, with_whole_lines
 from sklnc.datasets._tables._measurements import NO_NAME, gene_header, read_statistics
@@ -49,15 +49,22 @@ def read_gene_rows(file: File) -> tuple[pd.DataFrame, pd.DataFrame]:
     if "biotype" in header.places:
         genes["biotype"] = each_distinct(body[header.places["biotype"]], clean).replace(NO_NAME, "")
     file.log.decide(sheet.source, f"{count(len(genes), 'gene(s)')}{_layout(header, is_list)}")
-    rows = pd.DataFrame(
-        {
-            title: body[column] if column in naming else _as_numbers(body[column], sheet.separator)
-            for column, title in _distinct_titles(header).items()
-            if not is_list
-        },
-        body.index,
-    )
+    rows = pd.DataFrame(index=body.index) if is_list else _own_columns(sheet, header, body, naming)
     return rows.reset_index(drop=True), genes.reset_index(drop=True)
+
+
+def _own_columns(
+    sheet: Sheet, header: Header, body: pd.DataFrame, naming: list[int]
+) -> pd.DataFrame:
+    """Return the rows as the user has them: a DataFrame's with its dtypes, a file's as numbers."""
+    titles = _distinct_titles(header)
+    if isinstance(sheet.file, InMemory):
+        table = sheet.file.table.set_axis(sheet.cells.index[1:]).set_axis(body.columns, axis=1)
+        if not header.titles[1] and 1 not in naming and table[1].dtype.kind == "i":
+            table = table.drop(columns=1)  # an index that only numbers the rows
+        return table.loc[body.index].rename(columns=titles)
+    numbers = {c: _as_numbers(body[c], sheet.separator) for c in body if c not in naming}
+    return pd.DataFrame({title: numbers.get(c, body[c]) for c, title in titles.items()})
 
 
 def _find(file: File) -> tuple[Sheet, Header]:

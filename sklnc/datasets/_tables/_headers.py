@@ -48,7 +48,7 @@ _HEADERS = {
     "gene_name": (
         r"(external|hgnc|official|approved)?(gene)?symbols?|(external)?genenames?",
         rf"genes?|{_LNCRNA}s?(names?)?",
-        r"name|description",
+        r"names?|description",
     ),
     "chromosome": ("chr(om(osome)?)?(scaffold)?(name)?|seq(names?|id)",),
     "start": ("(gene|chrom|tx)?start(bp|position)?",),
@@ -57,7 +57,7 @@ _HEADERS = {
     "biotype": ("(gene)?biotype|genetype", "type"),
     "named_in": ("namedin",),
     "log2_fold_change": ("(avg)?(log2?(fc|foldchange|ratio)|l2?fc)", ".*log2?(fc|foldchange).*"),
-    "adjusted_p": ("padj(ust(ed)?)?|adj(usted)?p(val(ue)?)?|fdr|q(val(ue)?)?|pvaladj",),
+    "adjusted_p": ("padj(ust(ed)?)?|adj(usted)?p(val(ue)?)?|fdr|q(val(ue)?)?|pvals?adj",),
     "source": ("source|study",),
     "fold": ("fold",),
     "cv": ("cv",),

@@ -137,5 +137,12 @@ def gene_header(sheet: Sheet, roles: list[str]) -> Header:
     }
     untitled = [] if ids else [column for column in words if text_share[column] > 0.5]
     titled = locate(words, ["gene_name"], {}).get("gene_name", untitled)
+    if not ids and not titled and _are_ids(sheet.cells.loc[row + 1 :].iloc[:, 0]):
+        titled = [sample.columns[0]]
     naming = {"ensembl_id": ids, "gene_name": titled}
     return Header(row, titles, places | {role: c[0] for role, c in naming.items() if c})
+
+
+def _are_ids(cells: pd.Series) -> bool:
+    """Tell Entrez ids from row numbers, which stay near the number of rows."""
+    return bool(cells.str.isdecimal().all() and cells.astype(float).max() > 1000 + 2 * len(cells))

@@ -100,6 +100,7 @@ def numbers_in(
         cells, title = sheet.cells.loc[index, column], header.titles[column] or f"column {column}"
         numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, copy=True)
         odd = ~np.isfinite(numbers)  # such as a decimal comma
+        numbers[~odd] = cells[~odd].astype(float)  # `to_numeric` loses the last digits
         numbers[odd] = to_numbers(cells[odd])
         wrong = cells[~np.isfinite(numbers)].str.strip()
         wrong = wrong[~wrong.str.casefold().isin(GAPS)]

@@ -16,7 +16,7 @@ from scipy import sparse
 
 from sklnc._utils import SIDES, Array, quote
 from sklnc.datasets._limits import LIMITS, check_limit
-from sklnc.datasets._tables._files import File
+from sklnc.datasets._tables._files import File, InMemory
 from sklnc.datasets._tables._headers import names_role
 
 _SEPARATORS = "\t;,|"
@@ -49,7 +49,9 @@ class Sheet:
 
 def read_sheets(file: File) -> list[Sheet]:
     """Return each visible sheet that holds anything. Any file but a workbook is one sheet."""
-    if file.is_workbook:
+    if isinstance(file, InMemory):
+        sheets = [Sheet(file, file.name, _as_cells(file.table))]
+    elif file.is_workbook:
         grids = _read_workbook(file)
         sheets = [
             Sheet(file, file.name if len(grids) == 1 else f"{file.name} [{name}]", grid)
@@ -62,6 +64,14 @@ def read_sheets(file: File) -> list[Sheet]:
     if all(sheet.cells.empty for sheet in sheets):
         raise ValueError(f"{file.name} is empty{', but for any hidden sheets' * file.is_workbook}.")
     return sheets
+
+
+def _as_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """Lay a DataFrame out as its CSV would be. A float's text has all of its digits."""
+    texts = table.astype(str).to_numpy(dtype=object)
+    titles = np.array([str(title) for title in table.columns], dtype=object)
+    grid = np.vstack([titles, np.where(table.isna(), "", texts)])
+    return pd.DataFrame(grid, range(1, len(grid) + 1), range(1, len(titles) + 1), dtype=object)
 
 
 def _read_workbook(file: File) -> dict[str, pd.DataFrame]:
