@@ -22,7 +22,7 @@ def read(name: str, **options: object) -> pd.DataFrame:
 reports, cancers = read("associations.csv"), read("cancers.csv").query("scored == 1")["disease"]
 lncrnas = pd.Index(read("lncrnas.csv").iloc[:, 0])
 genes, changes = (
-    read("genes.csv.gz", dtype={"chromosome": str}),
+    read("genes.csv.gz", dtype={"chromosome": str}).assign(named_in=2014),
     read("differential_expression.csv.gz"),
 )
 whole = SideInfo(

@@ -3,20 +3,23 @@
 import numpy as np
 import pandas as pd
 from _common import publish
-from sklnc.evaluation._trial import Kind
 
 from sklnc.datasets import Dataset, fetch_human
 from sklnc.evaluation import Recipe, Referee
-from sklnc.evaluation._backtest import _trial_of_year
+from sklnc.evaluation.trials import Trial
+from sklnc.ranking.lists import ListKind
 
 YEARS = [2014, 2016, 2018]
 
 
 def lists_of(data: Dataset, year: int) -> pd.DataFrame:
     """Return what `backtest` sums up: one row for each list, of all genes or of unstudied ones."""
-    trial = _trial_of_year(Recipe("graphboost", 0), Referee(data), year)
-    kinds = {"all": False, "unstudied": True}
-    lists = {name: trial.check_all(Kind("disease", 20, kind)).lists for name, kind in kinds.items()}
+    trial = Trial.of_year(Recipe("graphboost", 0), Referee(data), year)
+    every, unstudied = (trial.check(ListKind("disease", 20, kind)).lists for kind in (False, True))
+    lists = {
+        "all": every.assign(baseline_hits=every["popularity_hits"]),
+        "unstudied": unstudied.assign(baseline_hits=unstudied["fold_change_hits"]),
+    }
     return pd.concat(lists, names=["genes"]).reset_index().query("hidden > 0").assign(year=year)
 
 
@@ -28,7 +31,7 @@ totals = lists.groupby(["genes", np.where(is_cancer, "cancers", "others"), "year
     lists=("hidden", "size"),
     later_links=("hidden", "sum"),
     hits=("model_hits", "sum"),
-    baseline_hits=("popularity_hits", "sum"),
+    baseline_hits=("baseline_hits", "sum"),
 )
 publish("human", totals.rename_axis(["genes", "diseases", "cut"]).reset_index())
 
