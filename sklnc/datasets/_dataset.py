@@ -102,7 +102,8 @@ class Dataset:
         mirnas = None if self.mirna_evidence is None else self.side_info.mirna_disease
         if mirnas is not None and DATE not in mirnas:
             dated = with_dates(mirnas.merge(self.mirna_evidence, how="left"))
-            self.side_info = self.side_info.replace(mirna_disease=dated)
+            if DATE in dated:
+                self.side_info = self.side_info.replace(mirna_disease=dated)
         self.lncrnas, self.diseases = (
             sort_names([*names, *self.side_info.names(side, via_mirnas=False)])
             for side, names in zip(SIDES, (links.lncrnas, links.diseases), strict=True)

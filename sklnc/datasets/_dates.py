@@ -30,10 +30,9 @@ def estimate_years(pmids: pd.Series) -> pd.Series:
 
 def with_dates(table: pd.DataFrame) -> pd.DataFrame:
     """Date each row of a side table by its ``year``, or else by its ``pmid``, if it has either."""
-    if table.columns.intersection(["year", "pmid"]).empty:
-        return table
     cited = table.reindex(columns=["year", "pmid"])
-    return table.assign(**{DATE: cited["year"].astype(float).fillna(estimate_years(cited["pmid"]))})
+    years = cited["year"].astype(float).fillna(estimate_years(cited["pmid"]))
+    return table.assign(**{DATE: years}) if years.notna().any() else table
 
 
 def fill_years(reports: pd.DataFrame, log: ReadLog) -> pd.DataFrame:

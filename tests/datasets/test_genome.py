@@ -8,7 +8,8 @@ import pytest
 import rdata
 
 from sklnc import _limits
-from sklnc.datasets import _human, fetch_human, read_dataset
+from sklnc.datasets import fetch_human, read_dataset
+from sklnc.datasets._sources import PublicFile, gepia2
 from sklnc.estimators import DegreeBaseline
 from sklnc.ranking import rank_candidates
 
@@ -159,7 +160,7 @@ def test_the_human_set_merges_its_files_with_the_users(write, tmp_path, monkeypa
     for name, table in (("genes", genes), ("expression", levels)):
         rdata.write_rda(tmp_path / name, {name: table})
     changes = pd.DataFrame({"Gene.Symbol": ["XX-2.1"], "Gene.ID": "ENSG00000999902.1", "LIHC": 2.0})
-    changes = changes.reindex(columns=["Gene.Symbol", "Gene.ID", *_human._TCGA])
+    changes = changes.reindex(columns=["Gene.Symbol", "Gene.ID", *gepia2._TCGA])
     (tmp_path / "changes.csv.xz").write_bytes(lzma.compress(changes.to_csv().encode()))
     texts = {
         "lncrnadisease": "lncrna,disease\nZIB1,asthma\n",
@@ -173,7 +174,15 @@ def test_the_human_set_merges_its_files_with_the_users(write, tmp_path, monkeypa
     paths = {role: write(role, text) for role, text in texts.items()}
     paths |= {role: tmp_path / role for role in ("genes", "expression")}
     paths["differential_expression"] = tmp_path / "changes.csv.xz"
-    monkeypatch.setattr(_human, "fetch_files", lambda *_: paths)
+    parts = {"LncRNADisease": "lncrnadisease", "lnc2": "lnc2cancer", "exon-": "conserved_exon"}
+    parts |= {"sj-": "conserved_junction", "hgnc": "hgnc"}
+
+    def fetch(file, data_home):
+        return paths[
+            next((role for part, role in parts.items() if part in file.path), file.used_for)
+        ]
+
+    monkeypatch.setattr(PublicFile, "fetch", fetch)
 
     data = fetch_human(
         associations=write("mine.csv", "lncrna,disease\nGLIM7,asthma\n"),

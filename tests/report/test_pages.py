@@ -115,16 +115,16 @@ def test_every_list_is_reached_by_its_disease_or_by_a_gene(browser, pages):
     assert (len(names), page.locator("table").count()) == (131, 0)
     page.fill("#search", names[-1].upper())
     last = page.locator(f"details[data-name='{names[-1]}']")
-    last.locator("table").wait_for()
-    genes = last.locator("td.name").all_inner_texts()
+    last.locator("table").first.wait_for()
+    genes = last.locator("table").first.locator("td.name").all_inner_texts()
     assert len(genes) == 20
-    assert last.locator("svg.expression").count() == 20
+    assert last.locator("table").first.locator("svg.expression").count() == 20
 
     page.fill("#search", genes[6])
     assert last.locator("summary span").inner_text() == f"{genes[6]}: rank 7"
     assert last.locator("tr.found td.name").all_inner_texts() == [genes[6]]
     page.fill("#search", "window.ran")
-    page.locator("details:visible table").wait_for()
+    page.locator("details:visible table").first.wait_for()
     assert DISEASE in page.inner_text("details:visible h2")
     assert page.evaluate("window.ran") is None
 
