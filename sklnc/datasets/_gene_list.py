@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from os import PathLike
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from sklnc._docs import fill_doc
 from sklnc._utils import check_number, count, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._genes import identify_genes
-from sklnc.datasets._tables import File, FilePath, InMemory, is_date, read_gene_rows
+from sklnc.datasets._tables import File, FilePath, InMemory, ResultOptions, is_date, read_gene_rows
 from sklnc.graph import SideInfo, called_changes
 
 #: What becomes of a row, in the order in which `sklnc.ranking.rank_among` lists them.
@@ -44,6 +44,8 @@ class GeneList:
         not; and any ``log2_fold_change`` and ``adjusted_p``.
     cut_offs : str
         Those that were set, in words.
+    direction : str
+        What a positive change was taken to mean, in words; empty if there are no changes.
 
     See Also
     --------
@@ -64,6 +66,7 @@ class GeneList:
     rows: pd.DataFrame
     genes: pd.DataFrame
     cut_offs: str = ""
+    direction: str = ""
 
     @property
     def candidates(self) -> pd.DataFrame:
@@ -85,6 +88,9 @@ def read_gene_list(
     disease: str,
     max_padj: float | None = None,
     min_log2fc: float | None = None,
+    group: str | None = None,
+    positive_in: Literal["disease", "control"] | None = None,
+    log_base: str | int | None = None,
     encoding: str | None = None,
 ) -> GeneList:
     """Read the genes of an experiment, to rank only those. No row is left out.
@@ -92,8 +98,7 @@ def read_gene_list(
     Parameters
     ----------
     genes : path, DataFrame or list of str
-        Symbols or Ensembl ids: a plain list, or the results of DESeq2, limma or edgeR as saved. A
-        positive fold change must mean higher in the disease.
+        Symbols or Ensembl ids: a plain list, or the results of DESeq2, limma or edgeR as saved.
     data : Dataset
         Its annotation and aliases say which gene a row means. It is left as it is.
     disease : str
@@ -101,6 +106,13 @@ def read_gene_list(
     max_padj, min_log2fc : float, optional
         An lncRNA with a larger adjusted p, a smaller change either way, or a blank is "not
         significant". By default none is.
+    group : str, optional
+        The cluster, contrast or sheet to read, where the table has several.
+    positive_in : str, optional
+        Whether a positive change in the table means higher in the "disease" or in the "control".
+        By default the disease, unless the table says otherwise.
+    log_base : str or int, optional
+        That the changes are logarithms to the base 2, "e" or 10, whatever their title.
     {encoding}
 
     Returns
@@ -127,7 +139,8 @@ def read_gene_list(
     (disease,) = data.find("disease", disease)
     data = replace(data, log=deepcopy(data.log))
     file = _open(genes, data, encoding)
-    rows, table = read_gene_rows(file)
+    rows, table = read_gene_rows(file, ResultOptions(group, positive_in, log_base))
+    direction = table.attrs["direction"]
     table = table.join(identify_genes(data, table))
     if (unknown := table["gene"] == "").all():
         advice = " --dataset human, --genes or --gene-aliases know more names and ids."
@@ -164,7 +177,7 @@ def read_gene_list(
     )
     lost = table.loc[unknown, ["as_typed", "note"]].to_numpy().tolist()
     data.log.record(file.name, "unmatched", "row(s) that are not recognised", map(tuple, lost))
-    return GeneList(data, disease, file.name, rows, table, cut_offs)
+    return GeneList(data, disease, file.name, rows, table, cut_offs, direction)
 
 
 def _open(genes: Any, data: Dataset, encoding: str | None) -> File:

@@ -81,7 +81,7 @@ def _by_surest_names(tables: Tables, resolver: Resolver) -> Tables:
         names = surest_names(table, genes, resolver)
         if name == "genes":
             return table.assign(gene=names, symbol=table["gene"])
-        table = table.assign(gene=names).drop(columns="ensembl_id")
+        table = table.assign(gene=names).drop(columns=["ensembl_id", "other_id"], errors="ignore")
         return table.set_index("gene") if name == "expression" else table
 
     return tables | {

@@ -159,7 +159,7 @@ def test_what_cannot_be_read_names_its_cause(data, write, tmp_path):
     with pd.ExcelWriter(path := tmp_path / "two.xlsx") as book:
         for sheet, gene in (("up", "WUG2"), ("down", "DAX3")):
             pd.DataFrame({"gene": [gene], "logFC": 1}).to_excel(book, sheet_name=sheet, index=False)
-    with pytest.raises(ValueError, match=r"\[up\].*\[down\].* has genes"):
+    with pytest.raises(ValueError, match="--group: 'up', 'down'"):
         read_gene_list(path, data, disease="rot")
 
 

@@ -147,8 +147,8 @@ def test_other_wrong_tables_are_refused(read, write):
         read(differential_expression=write("r.csv", "gene,logFC\nZIB1,2.5\n"))
     with pytest.raises(ValueError, match="matches no gene"):
         read(expression=write("e.csv", "gene,leaf\nNOPE1,25\nNOPE2,3\n"))
-    with pytest.raises(ValueError, match="no lines for genes"):
-        read(genes=write("g.gtf", gtf().replace("\tgene\t", "\texon\t")))
+    with pytest.raises(ValueError, match="must give each gene a gene_id"):
+        read(genes=write("g.gtf", gtf('note "{}"').replace("\tgene\t", "\texon\t")))
 
 
 def test_the_human_set_merges_its_files_with_the_users(write, tmp_path, monkeypatch):

@@ -2,12 +2,13 @@
 
 from sklnc.datasets._tables._annotation import gene_lines, read_genes
 from sklnc.datasets._tables._columns import read_table, to_numbers
+from sklnc.datasets._tables._contrasts import ResultOptions
+from sklnc.datasets._tables._expression import read_expression
 from sklnc.datasets._tables._files import File, FilePath, InMemory
 from sklnc.datasets._tables._gene_list import read_gene_rows
 from sklnc.datasets._tables._links import LinkOptions, read_links
 from sklnc.datasets._tables._lists import read_names
 from sklnc.datasets._tables._matrix import find_matrix
-from sklnc.datasets._tables._measurements import read_expression, read_fold_changes
 from sklnc.datasets._tables._numbers import read_numbers
 from sklnc.datasets._tables._ontology import (
     Ontology,
@@ -23,6 +24,7 @@ from sklnc.datasets._tables._others import (
     read_sequences,
     read_similarity,
 )
+from sklnc.datasets._tables._results import read_fold_changes
 from sklnc.datasets._tables._rows import is_date
 from sklnc.datasets._tables._sheets import read_sheets
 
@@ -32,6 +34,7 @@ __all__ = [
     "InMemory",
     "LinkOptions",
     "Ontology",
+    "ResultOptions",
     "find_matrix",
     "find_mesh_trees",
     "gene_lines",

@@ -15,6 +15,10 @@ from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 T = TypeVar("T")
 
+#: How many rows are looked at to decide a layout.
+SAMPLED_ROWS = 200
+#: How a missing number is written.
+GAPS = {"", "na", "n/a", "#n/a", "nan", "-nan", "<na>", "null", "none", "-", "--", "."}
 HEADER_ROWS = 30
 _SIGNS = str.maketrans(",\u2212", ".-")
 _HAVE_OPTIONS = "lncrna", "disease", "label"
@@ -40,7 +44,7 @@ def find_header(
             continue
         for role, found in places.items():
             if len(found) > 1:
-                option = f", or give --{role}-column" * (role in _HAVE_OPTIONS)
+                option = f", or give --{role}-column" if role in _HAVE_OPTIONS else ""
                 raise sheet.error(
                     f"the {WORDS.get(role, role)} could be in any of "
                     f"{quote(titles[column] for column in found)}. {describe_columns(sheet, row)} "
@@ -140,6 +144,21 @@ def widest_row(sheet: Sheet) -> int:
     return int((filled >= max(filled.max() - 1, min(2, filled.max()))).idxmax())
 
 
+def sampled_rows(sheet: Sheet, row: int) -> pd.DataFrame:
+    """Return rows from all over the table under a header, as its top may be unlike the rest."""
+    body = sheet.cells.loc[row + 1 :]
+    return body.iloc[:: len(body) // SAMPLED_ROWS + 1]
+
+
+def text_columns(sheet: Sheet, row: int) -> list[int]:
+    """List the columns that hold more text than numbers under a header. A gap is neither."""
+    sample = sampled_rows(sheet, row)
+    codes, cells = pd.factorize(sample.to_numpy().ravel())
+    votes = np.where(np.isnan(to_numbers(cells)), 1, -1)
+    votes[[cell.strip().casefold() in GAPS for cell in cells]] = 0
+    return sample.columns[votes[codes].reshape(sample.shape).sum(axis=0) > 0].tolist()
+
+
 def each_distinct(column: pd.Series, convert: Callable[[Any], Any]) -> pd.Series:
     """Convert a column, calling `convert` once for each distinct value."""
     codes, values = pd.factorize(column)
@@ -153,5 +172,7 @@ def to_numbers(cells: Any, blank: float = np.nan) -> Array:
     codes, texts = pd.factorize(cells.ravel())
     texts = pd.Series(texts, dtype=object).str.strip().str.casefold().str.translate(_SIGNS)
     texts = texts.mask(texts.isin(["true", "yes"]), "1").mask(texts.isin(["false", "no"]), "0")
-    numbers = pd.to_numeric(texts, errors="coerce").astype(float).mask(texts == "", blank)
+    # `to_numeric` tells what is a number, but loses its last digits.
+    is_number = pd.to_numeric(texts, errors="coerce").notna()
+    numbers = texts.where(is_number).astype(float).mask(texts == "", blank)
     return numbers.to_numpy()[codes].reshape(cells.shape)

@@ -28,12 +28,12 @@ Sift: TypeAlias = Callable[[IO[bytes]], bytes]
 
 _PART_BYTES = 2**23
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh9": bz2}
+_COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ": lzma, b"BZh[1-9]": bz2}
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 
 
 class File:
-    """The content of an input file, with its checksum noted in the log.
+    """The content of an input file, with the checksum of its bytes on disk noted in the log.
 
     `encoding` is for a text that is not Unicode, so one option serves a mixture of files. `sift`
     picks the lines to keep, of a file that may be too large to hold. `role` is the keyword that it
@@ -61,14 +61,16 @@ class File:
             raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
         try:
             with raw:
-                stream = self._unpack(raw if raw.seekable() else io.BytesIO(raw.read()))
+                source = raw if raw.seekable() else io.BytesIO(raw.read())
+                checksum = hashlib.file_digest(source, "sha256")
+                source.seek(0)
+                stream = self._unpack(source)
                 self.content = (sift and sift(stream)) or stream.read(_PART_BYTES)
                 is_held = not (in_parts and raw.seekable()) or self.is_workbook or self.is_matlab
                 self.content += stream.read(LIMITS["bytes"]) if is_held else b""
-                size, checksum = len(self.content), hashlib.sha256(self.content)
+                size = len(self.content)
                 while size <= LIMITS["bytes"] and (part := stream.read(_PART_BYTES)):
                     size += len(part)
-                    checksum.update(part)
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise ValueError(f"{self.name} is damaged or cut short: {error}.") from None
         except (RuntimeError, NotImplementedError) as error:  # a password, or a rare compression
@@ -77,7 +79,9 @@ class File:
         self.is_whole = size == len(self.content)
         if not self.is_whole:  # end at a line, and in UTF-16 at a whole character
             end = max(map(self.content.rfind, (b"\n", b"\r")))
-            self.content = self.content[: end - end % 2 * self.content.startswith(b"\xfe\xff")]
+            if self.content.startswith(b"\xfe\xff"):
+                end -= end % 2
+            self.content = self.content[:end]
         log.checksums[str(path)] = checksum.hexdigest()
         log.roles.setdefault(str(path), role)
 
@@ -138,7 +142,7 @@ class File:
         start = raw.read(8)
         raw.seek(0)
         for signature, library in _COMPRESSIONS.items():
-            if start.startswith(signature):
+            if re.match(signature, start):
                 return library.open(raw)
         if not start.startswith(_ZIP):
             return raw

@@ -1,143 +1,98 @@
-"""Reading the genes of an experiment: a plain list, or a table of results. No row is left out."""
+"""Reading the genes of an experiment: a plain list, or a table of results."""
 
-import numpy as np
+from dataclasses import replace
+
 import pandas as pd
 
-from sklnc._utils import count, quote
+from sklnc._utils import count
 from sklnc.datasets._names import clean
-from sklnc.datasets._tables._columns import Header, below_header, each_distinct, to_numbers
+from sklnc.datasets._tables._columns import GAPS, SAMPLED_ROWS, Header
+from sklnc.datasets._tables._contrasts import ResultOptions
 from sklnc.datasets._tables._files import File, InMemory
-from sklnc.datasets._tables._headers import is_title, locate
+from sklnc.datasets._tables._gene_columns import JOINED, are_entrez_ids, gene_names, naming_columns
 from sklnc.datasets._tables._lists import find_names, with_whole_lines
-from sklnc.datasets._tables._measurements import NO_NAME, gene_header, read_statistics
-from sklnc.datasets._tables._numbers import GAPS
+from sklnc.datasets._tables._results import Results, distinct_titles, read_results, result_header
 from sklnc.datasets._tables._rows import one_name_a_row
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
-_NAMING = ["gene_name", "ensembl_id"]
-_ROLES = ["log2_fold_change", "adjusted_p", "biotype"]
 _BIOTYPE = "(?i)coding|rna$|antisense|pseudogene"
-# Also inside a longer name, such as RSEM's "ENSG00000999901.4_ZIB1".
-_ID_WITHIN = r"(?i)(ENS[A-Z]*G\d{11})"
 # Not a code with a leading zero, nor one too long for a spreadsheet's numbers.
 _PLAIN_NUMBER = r"[+-]?(?:0|[1-9]\d{0,14}|(?=\.\d))(?:\.\d*)?(?:[eE][+-]?\d+)?"
 
 
-def read_gene_rows(file: File) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return the rows under their own titles, and what each says of its gene.
+def read_gene_rows(
+    file: File, options: ResultOptions | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return every row of one comparison under its own titles, and what each says of its gene.
 
-    That is ``as_typed, ensembl_id``, and any of ``log2_fold_change, adjusted_p, biotype``.
+    That is ``as_typed, ensembl_id, other_id``, and any of ``log2_fold_change, adjusted_p,
+    biotype``. Its ``attrs["direction"]`` says what a positive change was taken to mean.
     """
-    sheet, header = _find(file)
-    body = below_header(sheet, header.row, header.titles)
-    if body.empty:
-        raise sheet.error("there are no rows under the header.")
-    naming = [header.places[role] for role in _NAMING if role in header.places]
-    if is_list := body.shape[1] == 1:
-        names = body.set_axis(["lncrna"], axis=1).map(clean)
-        if len(names) == 1:  # all on one line, perhaps with nothing but spaces between them
-            names = names.replace(r"[\s,;]+", ", ", regex=True)
-        body = one_name_a_row(names, "lncrna", sheet).set_axis(body.columns, axis=1)
-    cells = body[naming].apply(each_distinct, convert=clean).replace(NO_NAME, "").to_numpy()
-    # The symbol if there is one, else the id.
-    first, last = (pd.Series(cells[:, i], body.index, dtype=object) for i in (0, -1))
-    typed = first.where(first != "", last)
-    file.check_spelling(typed)
-    ids = (last + " " + first).str.extract(_ID_WITHIN)[0].str.upper().fillna("")
-    genes = pd.DataFrame({"as_typed": typed, "ensembl_id": ids}, dtype=object)
-    genes = genes.assign(**read_statistics(sheet, header, body.index))
-    if "biotype" in header.places:
-        genes["biotype"] = each_distinct(body[header.places["biotype"]], clean).replace(NO_NAME, "")
-    file.log.decide(sheet.source, f"{count(len(genes), 'gene(s)')}{_layout(header, is_list)}")
-    rows = pd.DataFrame(index=body.index) if is_list else _own_columns(sheet, header, body, naming)
-    return rows.reset_index(drop=True), genes.reset_index(drop=True)
+    sheets = [with_whole_lines(_with_joined_ids(sheet), "lncrna") for sheet in read_sheets(file)]
+    results = read_results({sheet: _header(sheet) for sheet in sheets}, options or ResultOptions())
+    if results.sheet.cells.shape[1] == 1:
+        genes = _one_gene_a_row(results)
+        rows = pd.DataFrame(index=genes.index)
+    else:
+        genes, rows = results.genes, _own_columns(results)
+    genes = genes.rename(columns={"gene": "as_typed"}).reset_index(drop=True)
+    genes.attrs["direction"] = results.direction
+    return rows.reset_index(drop=True), genes
 
 
-def _own_columns(
-    sheet: Sheet, header: Header, body: pd.DataFrame, naming: list[int]
-) -> pd.DataFrame:
-    """Return the rows as the user has them: a DataFrame's with its dtypes, a file's as numbers."""
-    titles = _distinct_titles(header)
-    if isinstance(sheet.file, InMemory):
-        table = sheet.file.table.set_axis(sheet.cells.index[1:]).set_axis(body.columns, axis=1)
-        if not header.titles[1] and 1 not in naming and table[1].dtype.kind == "i":
-            table = table.drop(columns=1)  # an index that only numbers the rows
-        return table.loc[body.index].rename(columns=titles)
-    numbers = {c: _as_numbers(body[c], sheet.separator) for c in body if c not in naming}
-    return pd.DataFrame({title: numbers.get(c, body[c]) for c, title in titles.items()})
-
-
-def _find(file: File) -> tuple[Sheet, Header]:
-    sheets = [with_whole_lines(sheet, "lncrna") for sheet in read_sheets(file)]
-    headers = {sheet: _header(sheet) for sheet in sheets if not sheet.cells.empty}
-    named = {s: h for s, h in headers.items() if h.places.keys() & _NAMING}
-    if not named:
-        raise sheets[0].error("no column holds gene symbols or Ensembl ids.")
-    # A sheet of notes has sentences, where one of genes has single words.
-    merits = {
-        sheet: ("log2_fold_change" in header.places, _is_of_words(sheet, header))
-        for sheet, header in named.items()
-    }
-    sheet, *rivals = (sheet for sheet in named if merits[sheet] == max(merits.values()))
-    if rivals:
-        sources = quote(s.source for s in (sheet, *rivals))
-        raise ValueError(f"Each of {sources} has genes. Save those that you mean as one sheet.")
-    others = ((other.source, "") for other in headers if other is not sheet)
-    file.log.record(file.name, "left out", "further sheet(s)", others)
-    return sheet, named[sheet]
+def _with_joined_ids(sheet: Sheet) -> Sheet:
+    """Undo the cutting of a list whose lines join a name to an id, as in ZIB1|9001."""
+    if sheet.separator != "|" or sheet.cells.shape[1] != 2:
+        return sheet
+    lines = (sheet.cells.iloc[:, 0] + "|" + sheet.cells.iloc[:, 1]).str.strip("|")
+    if not lines.iloc[1:].str.fullmatch(JOINED).all():
+        return sheet
+    return replace(sheet, cells=lines.to_frame(1), separator="")
 
 
 def _header(sheet: Sheet) -> Header:
     first, width = sheet.cells.iloc[:, 0], sheet.cells.shape[1]
     is_numbered = width == 2 and not first.iloc[0] and first.iloc[1:].str.isdigit().all()
     if (width == 1 or is_numbered) and (header := find_names(sheet, "lncrna")):
-        return Header(header.row, header.titles, {"gene_name": header.places["lncrna"]})
-    header = gene_header(sheet, _ROLES)
-    titles, body = header.titles, sheet.cells.loc[header.row + 1 :].head(200)
-    if (
-        "biotype" in header.places
-        and not body[header.places["biotype"]].str.contains(_BIOTYPE).any()
-    ):
-        del header.places["biotype"]  # a "type" may also be up or down
-    is_text, has_numbers = np.isnan(to_numbers([*titles.values()])), np.isfinite(to_numbers(body))
-    # Without such a sign of a header, the first row is a gene like the others.
-    if (
-        locate(titles, ["gene_name", *_ROLES], {})
-        or not next(iter(titles.values()))  # the corner above the rows' names
-        or any(map(is_title, titles.values()))
-        or (is_text & (2 * has_numbers.sum(axis=0) > len(body))).any()
-    ):
-        return header
-    return Header(0, dict.fromkeys(titles, ""), header.places)
+        column = header.places["lncrna"]
+        if isinstance(sheet.file, InMemory):  # whose first row is its header, whatever that says
+            header = replace(header, row=1, titles={column: sheet.cells.loc[1, column]})
+        are_ids = are_entrez_ids(sheet.cells.loc[header.row + 1 :, column], header.titles[column])
+        return replace(header, places={"entrez_id" if are_ids else "gene_name": column})
+    header = result_header(sheet, ["biotype"])
+    if "biotype" in header.places:
+        kinds = sheet.cells.loc[header.row + 1 :, header.places["biotype"]].head(SAMPLED_ROWS)
+        if not kinds.str.contains(_BIOTYPE).any():  # a "type" may also be up or down
+            del header.places["biotype"]
+    return header
 
 
-def _is_of_words(sheet: Sheet, header: Header) -> bool:
-    column = next(header.places[role] for role in _NAMING[::-1] if role in header.places)
-    names = sheet.cells.loc[header.row + 1 :, column].head(200)
-    return bool(names.str.strip().str.contains(" ").mean() < 0.5)
+def _one_gene_a_row(results: Results) -> pd.DataFrame:
+    """Read a plain list, whose lines may have several genes each."""
+    sheet, header = results.sheet, results.header
+    names = sheet.cells.loc[results.genes.index].set_axis(["lncrna"], axis=1).map(clean)
+    if len(names) == 1:  # all on one line, perhaps with nothing but spaces between them
+        names = names.replace(r"[\s,;]+", ", ", regex=True)
+    is_joined = names["lncrna"].str.fullmatch(JOINED).astype(bool)
+    names = pd.concat([names[is_joined], one_name_a_row(names[~is_joined], "lncrna", sheet)])
+    body = names.sort_index(kind="stable").set_axis(sheet.cells.columns, axis=1)
+    layout = f"under {header.titles[body.columns[0]]!r}" if header.row else "as a list"
+    sheet.decide(f"{count(len(body), 'gene(s)')}, {layout}")
+    return gene_names(body.reset_index(drop=True), header)
 
 
-def _layout(header: Header, is_list: bool) -> str:
-    """Say which column was read as what."""
-    if is_list:
-        return f", under {next(iter(header.titles.values()))!r}" if header.row else ", as a list"
-    words = {
-        "gene_name": "names",
-        "ensembl_id": "ids",
-        "log2_fold_change": "fold changes",
-        "adjusted_p": "adjusted p",
-        "biotype": "biotypes",
-    }
-    titles, places = _distinct_titles(header), header.places
-    found = [f"{word} from {titles[places[r]]!r}" for r, word in words.items() if r in places]
-    lacking = ["no column of log2 fold changes"] * ("log2_fold_change" not in places)
-    return "; " + "; ".join(found + lacking)
-
-
-def _distinct_titles(header: Header) -> dict[int, str]:
-    titles = pd.Series(header.titles, dtype=object)
-    numbered = (titles + " column " + titles.index.astype(str)).str.strip()
-    return titles.mask((titles == "") | titles.duplicated(), numbered).to_dict()
+def _own_columns(results: Results) -> pd.DataFrame:
+    """Return the rows as the user has them: a DataFrame's with its dtypes, a file's as numbers."""
+    sheet, header = results.sheet, results.header
+    titles, naming = distinct_titles(header), naming_columns(header)
+    body = sheet.cells.loc[results.genes.index]
+    if isinstance(sheet.file, InMemory):
+        table = sheet.file.table.set_axis(sheet.cells.index[1:]).set_axis(body.columns, axis=1)
+        if not header.titles.get(1) and 1 not in naming and table[1].dtype.kind == "i":
+            table = table.drop(columns=1)  # an index that only numbers the rows
+        return table.loc[body.index].rename(columns=titles)
+    numbers = {c: _as_numbers(body[c], sheet.separator) for c in body if c not in naming}
+    return pd.DataFrame({title: numbers.get(c, body[c]) for c, title in titles.items()})
 
 
 def _as_numbers(cells: pd.Series, separator: str) -> pd.Series:

@@ -8,6 +8,10 @@ from sklnc.datasets._names import clean, is_mirna
 #: How each role is written in a message.
 WORDS = {"lncrna": "lncRNA", "mirna": "miRNA", "pmid": "paper", "kind": "kind of RNA"}
 
+# Where a word of a title starts and ends, also in camelCase.
+_START = r"(?-i:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+_END = r"(?-i:(?![A-Za-z])|(?<=[a-z\d])(?=[A-Z]))"
+
 _LNCRNA = r"(li?nc|(long)?(nc|noncoding))rna"
 _NAMED = r"(names?|symbols?)?"
 # A header with one of these describes a node, or names its partner.
@@ -47,6 +51,7 @@ _HEADERS = {
     "status": ("status",),
     "gene_name": (
         r"(external|hgnc|official|approved)?(gene)?symbols?|(external)?genenames?",
+        r".*genesymbols?|geneshortname|extgene|featurename",
         rf"genes?|{_LNCRNA}s?(names?)?",
         r"names?|description",
     ),
@@ -54,10 +59,8 @@ _HEADERS = {
     "start": ("(gene|chrom|tx)?start(bp|position)?",),
     "end": ("(gene|chrom|tx)?(end|stop)(bp|position)?",),
     "strand": ("strand",),
-    "biotype": ("(gene)?biotype|genetype", "type"),
+    "biotype": ("gene(bio)?type", "biotype", "(transcript|tx)(bio)?type", "type"),
     "named_in": ("namedin",),
-    "log2_fold_change": ("(avg)?(log2?(fc|foldchange|ratio)|l2?fc)", ".*log2?(fc|foldchange).*"),
-    "adjusted_p": ("padj(ust(ed)?)?|adj(usted)?p(val(ue)?)?|fdr|q(val(ue)?)?|pvals?adj",),
     "source": ("source|study",),
     "fold": ("fold",),
     "cv": ("cv",),
@@ -68,7 +71,7 @@ _HEADERS = {
 _HEADER_WORDS = re.compile(
     rf"(({_LNCRNA}|mirna|rna|gene|disease|cancertype|phenotype|condition|trait|term|label|name|"
     r"symbol|identifier|id|list|candidate|link|count|total|official|approved|preferred|hgnc|"
-    r"ensembl|external|mesh|mondo|of|my|interest)s?)+|x|v1|column1"
+    r"ensembl|entrez|ncbi|transcript|probe|feature|row|external|mesh|mondo|of|my|interest)s?)+|x|v1|column\d+|unnamed0"
 )
 _DISEASE = re.compile(
     r"(doid|mondo|mesh|msh|omim|efo|hp|umls|ncit|orpha\w*)[:_]\w+|[cd]\d{6,9}|.*[^\W\d] [^\W\d].*|"
@@ -81,6 +84,12 @@ _GENE = re.compile(r"([A-Z]{2,}|lnc)\S*\d\S*|[A-Z]{4,}|H19")
 def header_key(cell: str) -> str:
     """Return what all spellings of a header share."""
     return re.sub(r"[\W_]", "", clean(cell).casefold())
+
+
+def whole_words(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern for whole words of a title. A space stands for any punctuation, or none."""
+    words = pattern.replace(" ", r"[\W_]*")
+    return re.compile(f"{_START}(?:{words}){_END}", re.IGNORECASE)
 
 
 def names_role(cell: str, role: str) -> bool:

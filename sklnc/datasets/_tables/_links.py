@@ -10,6 +10,7 @@ import pandas as pd
 from sklnc._utils import count, quote
 from sklnc.datasets._tables import _rows as rows
 from sklnc.datasets._tables._columns import (
+    SAMPLED_ROWS,
     Header,
     find_header,
     read_columns,
@@ -24,7 +25,6 @@ from sklnc.datasets._tables._papers import with_papers
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _EVIDENCE = ["linked", "source", "pmid", "year", "has_year", "row"]
-_SAMPLED_ROWS = 200
 # How sure the signs of a layout are. A summary beside the real table shows weaker ones.
 _NONE, _WEAK, _MATRIX, _PAIRS = range(4)
 
@@ -52,6 +52,15 @@ class LinkOptions:
     lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
 
+    @property
+    def may_have_labels(self) -> bool:
+        """Whether a column may say which rows are links."""
+        return self.columns.get("label", "").casefold() != "none"
+
+    def titles(self, roles: Sequence[str]) -> dict[str, str]:
+        """Return the headers that were given for any of these roles."""
+        return {role: title for role, title in self.columns.items() if role in roles}
+
 
 def read_links(file: File, roles: Sequence[str], options: LinkOptions) -> pd.DataFrame:
     """Read one row a report. Rows whose `linked` is false only name nodes."""
@@ -62,20 +71,23 @@ def read_links(file: File, roles: Sequence[str], options: LinkOptions) -> pd.Dat
         "Name yours with --lncrna-column and --disease-column or, if there is no header, give "
         "their numbers, such as --lncrna-column 1 --disease-column 2."
     )
-    if asked := [title for role, title in options.columns.items() if role in roles]:
+    if asked := options.titles(roles).values():
         advice = f"The options name {quote(asked)}."
-    tables = [read() for read in usable(readers, roles, advice * ("mirna" not in roles))]
+    tables = [read() for read in usable(readers, roles, "" if "mirna" in roles else advice)]
     table = pd.concat(tables, ignore_index=True).reindex(columns=[*roles, *_EVIDENCE])
     return table.assign(has_year=table["has_year"].eq(True)).astype({"pmid": object})
 
 
 def _layout(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> tuple[int, Reader | None]:
     """Decide what a sheet is, from positive signs alone."""
-    optional = ["pmid", "year", "species"] + ["kind"] * ("lncrna" in roles)
-    optional += ["label"] * (options.columns.get("label", "").casefold() != "none")
-    if n_columns := count_matrix_columns(sheet):
+    optional = ["pmid", "year", "species"]
+    if "lncrna" in roles:
+        optional.append("kind")
+    if options.may_have_labels:
+        optional.append("label")
+    if n_columns := count_matrix_columns(sheet, options.titles(roles).values()):
         # A matrix may have a disease called "cancer", but only 0 and 1 under it.
-        top = sheet.cells.loc[widest_row(sheet) + 1 :].head(_SAMPLED_ROWS)
+        top = sheet.cells.loc[widest_row(sheet) + 1 :].head(SAMPLED_ROWS)
         is_binary = np.isin(to_numbers(top, blank=0), (0, 1)).all(axis=0)
         rest = replace(sheet, cells=sheet.cells.loc[:, ~is_binary])
         if find_header(rest, roles, (), options.columns) is None:
@@ -86,7 +98,7 @@ def _layout(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> tuple[i
     if header is None:
         return _NONE, None
     names = sheet.cells.loc[header.row + 1 :, [header.places[role] for role in roles]]
-    are_texts = np.isnan(to_numbers(names.head(_SAMPLED_ROWS), blank=0)).any(axis=0).all()
+    are_texts = np.isnan(to_numbers(names.head(SAMPLED_ROWS), blank=0)).any(axis=0).all()
     return _PAIRS if are_texts else _WEAK, partial(_read_pairs, sheet, header, roles, options)
 
 
@@ -104,9 +116,9 @@ def _numbered(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> Heade
 def _read_pairs(
     sheet: Sheet, header: Header, roles: Sequence[str], options: LinkOptions
 ) -> pd.DataFrame:
-    find_label = options.columns.get("label", "").casefold() != "none"
     places = {role: header.places[role] for role in roles} | header.places
-    header = replace(header, places=places | rows.roles_by_content(sheet, header, find_label))
+    by_content = rows.roles_by_content(sheet, header, options.may_have_labels)
+    header = replace(header, places=places | by_content)
     options.found |= {
         role
         for role, column in places.items()
@@ -114,10 +126,14 @@ def _read_pairs(
         in (header_key(header.titles[column]), str(column))
     }
     table = rows.with_real_names(read_columns(sheet, header, roles), roles, sheet)
-    sheet.file.log.decide(
-        sheet.source, f"pairs, {count(len(table), 'row(s)')}; {_describe(header)}"
-    )
-    first, second = (table[role].unique()[:_SAMPLED_ROWS] for role in roles)
+    sheet.decide(f"pairs, {count(len(table), 'row(s)')}; {_describe(header)}")
+    first, second = (table[role].unique()[:SAMPLED_ROWS] for role in roles)
+    for role, names in zip(roles, (first, second), strict=True):
+        if header.row and set(names) == {"0", "1"}:
+            raise sheet.error(
+                f"the column {header.titles[places[role]]!r} has only 0 and 1, so this seems to be "
+                "a matrix. Keep one column of names beside its numbers."
+            )
     if min(share_like(first, roles[1]), share_like(second, roles[0])) > 0.6:
         raise sheet.error(
             f"the columns seem swapped: the {WORDS.get(roles[0], roles[0])}s are "
@@ -136,8 +152,9 @@ def _read_pairs(
 
 
 def _describe(header: Header) -> str:
+    kind = "" if header.row else "column "
     used = [
-        f"{WORDS.get(role, role)} from {'column ' * (not header.row)}{header.titles[column]!r}"
+        f"{WORDS.get(role, role)} from {kind}{header.titles[column]!r}"
         for role, column in header.places.items()
     ]
     others = [t for c, t in header.titles.items() if t and c not in header.places.values()]
@@ -145,7 +162,12 @@ def _describe(header: Header) -> str:
 
 
 def _read_matrix(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> pd.DataFrame:
-    found = find_matrix(sheet)
+    chosen = options.titles(roles)
+    found = find_matrix(sheet, chosen.values())
+    for role, title in chosen.items():
+        if header_key(title) == header_key(found.corner):
+            options.found.add(role)
+            found = replace(found, corner=role)
     turned = is_turned(found, roles, options.lists)
     matrix = (found.transposed() if turned else found).named(roles, options.lists)
     values = to_numbers(matrix.cells, blank=0)
@@ -156,11 +178,10 @@ def _read_matrix(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> pd
             f"{matrix.cells[i, j]!r} for {quote([matrix.rows[i], matrix.columns[j]])}."
         )
     down, across = (WORDS.get(role, role) for role in (roles[::-1] if turned else roles))
-    sheet.file.log.decide(
-        sheet.source,
-        f"a matrix of {len(found.cells):,} {down}s (rows) x {found.cells.shape[1]:,} {across}s"
-        + ", named by the lists in their order" * (not (found.rows and found.columns)),
-    )
+    text = f"a matrix of {len(found.cells):,} {down}s (rows) x {found.cells.shape[1]:,} {across}s"
+    if not (found.rows and found.columns):
+        text += ", named by the lists in their order"
+    sheet.decide(text)
     if "lncrna" in roles:
         genes = rows.of_lncrnas(
             pd.DataFrame({"lncrna": matrix.rows}, range(1, len(values) + 1)), sheet

@@ -65,7 +65,9 @@ def find_names(sheet: Sheet, side: str) -> Header | None:
         titles = [names.index[0]]
     if not titles and cells.shape[1] > 1 and not re.fullmatch("0?", names.iloc[0]):
         return Header(0, {}, {side: column}) if cells.iloc[0, 0].isdigit() else None
-    row = titles[0] if titles else names.index[0] * (cells.shape[1] > 1)
+    if not titles and cells.shape[1] > 1:
+        titles = [names.index[0]]
+    row = titles[0] if titles else 0
     return Header(row, {column: names.get(row, "")}, {side: column})
 
 
@@ -74,5 +76,5 @@ def _read(sheet: Sheet, header: Header, side: str) -> pd.DataFrame:
     if side == "lncrna":
         table = rows.one_name_a_row(table, side, sheet)
     title = f"under {header.titles[header.places[side]]!r}" if header.row else "without a header"
-    sheet.file.log.decide(sheet.source, count(len(table), f"{WORDS.get(side, side)}(s), ") + title)
+    sheet.decide(count(len(table), f"{WORDS.get(side, side)}(s), ") + title)
     return table

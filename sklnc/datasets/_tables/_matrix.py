@@ -1,7 +1,7 @@
 """Finding a matrix in a sheet, and the names of its rows and columns."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Self
@@ -12,12 +12,18 @@ import pandas as pd
 from sklnc._utils import Array, quote
 from sklnc.datasets._limits import check_limit
 from sklnc.datasets._names import clean
-from sklnc.datasets._tables._columns import below_header, titles_in, to_numbers, widest_row
-from sklnc.datasets._tables._headers import WORDS, is_title, names_role, share_like
+from sklnc.datasets._tables._columns import (
+    SAMPLED_ROWS,
+    below_header,
+    text_columns,
+    titles_in,
+    to_numbers,
+    widest_row,
+)
+from sklnc.datasets._tables._headers import WORDS, header_key, is_title, names_role, share_like
 from sklnc.datasets._tables._rows import is_placeholder, is_total
 from sklnc.datasets._tables._sheets import Sheet, split_rows
 
-_SAMPLED_ROWS = 200
 _NODES = "lncrna", "disease", "mirna"
 
 
@@ -57,16 +63,19 @@ class Matrix:
         return pd.DataFrame(numbers, *axes, copy=False)
 
 
-def count_matrix_columns(sheet: Sheet) -> int:
-    """Count the columns of a 0/1 matrix; 0 if the sheet shows no sign of being one."""
+def count_matrix_columns(sheet: Sheet, chosen: Collection[str] = ()) -> int:
+    """Count the columns of a 0/1 matrix; 0 if the sheet shows no sign of being one.
+
+    `chosen` are the titles that the user has given for columns of names.
+    """
     row, titles = matrix_header(sheet)
-    sample = sheet.cells.loc[row + 1 :].head(_SAMPLED_ROWS)
-    texts = _text_columns(sample)
+    sample = sheet.cells.loc[row + 1 :].head(SAMPLED_ROWS)
+    texts = text_columns(sheet, row)
     numbers = [title for column, title in titles.items() if column not in texts]
     if sample.empty or any(names_role(t, r) for t in numbers for r in ("label", "pmid", "year")):
         return 0
     # Beside further columns of text, a heading must say which one names the rows.
-    titled = any(names_role(titles[column], role) for column in texts for role in _NODES)
+    titled = _titled(texts, titles, chosen)
     if len(texts) > 1 and not (titled and len(numbers) >= len(texts)):
         return 0
     binary = np.isin(to_numbers(sample.drop(columns=texts), blank=0), (0, 1))
@@ -74,7 +83,7 @@ def count_matrix_columns(sheet: Sheet) -> int:
     return len(numbers) if binary.size and binary.mean() >= 0.5 and not is_tally else 0
 
 
-def find_matrix(sheet: Sheet) -> Matrix:
+def find_matrix(sheet: Sheet, chosen: Collection[str] = ()) -> Matrix:
     """Cut a sheet into names and cells. Further columns of text and totals are left out."""
     row, titles = matrix_header(sheet)
     body = below_header(sheet, row)
@@ -86,11 +95,12 @@ def find_matrix(sheet: Sheet) -> Matrix:
             f"the header has {last} cells, but no row has more than {longest}. Put quotes around "
             "a name that holds the separator."
         )
-    texts = _text_columns(body.head(_SAMPLED_ROWS))
-    titled = [c for c in texts if any(names_role(titles[c], role) for role in _NODES)]
+    texts = text_columns(sheet, row)
+    titled = _titled(texts, titles, chosen)
     first = body.columns[0]
-    numbered = [first] * ((bool(row) and not titles[first]) or not _are_values(body[first]))
-    key = next(iter([*titled, *texts, *numbered]), None)
+    key = next(iter([*titled, *texts]), None)
+    if key is None and ((row and not titles[first]) or not _are_values(body[first])):
+        key = first
     extra = [c for c in titles if c != key and (c in texts or is_total(titles[c]))]
     if first != key and first not in extra and row and not titles[first]:  # the rows' numbers
         extra.append(first)
@@ -110,12 +120,18 @@ def find_matrix(sheet: Sheet) -> Matrix:
         cells, names = cells[~names.index.isin(totals.index)], names.drop(totals.index)
     if (names == "").any():
         raise sheet.error("the row's name is blank.", (names == "").idxmax())
-    rows, columns = names.tolist(), [titles[column] for column in kept] * bool(row)
+    rows, columns = names.tolist(), [titles[column] for column in kept] if row else []
     if missing := [name for name in [*rows, *columns] if is_placeholder(name)]:
         raise sheet.error(f"{missing[0]!r} stands for a missing name. Fill it in, or delete it.")
     sheet.file.check_spelling([*rows, *columns])
-    rows, columns = (axis * (not is_counter(axis)) for axis in (rows, columns))
+    rows, columns = ([] if is_counter(axis) else axis for axis in (rows, columns))
     return Matrix(sheet, cells, rows, columns, titles.get(key or 0, ""))
+
+
+def _titled(texts: list[int], titles: dict[int, str], chosen: Collection[str]) -> list[int]:
+    """List the columns whose titles say that they name the rows. The user's choice comes first."""
+    own = [column for column in texts if header_key(titles[column]) in map(header_key, chosen)]
+    return own or [c for c in texts if any(names_role(titles[c], role) for role in _NODES)]
 
 
 def _stream(sheet: Sheet, start: int, key: int, kept: list[int]) -> tuple[pd.Series, Array]:
@@ -145,7 +161,7 @@ def is_turned(matrix: Matrix, roles: Sequence[str], lists: Mapping[str, Sequence
     # From -2, where the names say that the rows are the first role, to 2.
     lean = sum(
         sign * (share_like(names, second) - share_like(names, first))
-        for names, sign in ((matrix.rows[:_SAMPLED_ROWS], 1), (matrix.columns[:_SAMPLED_ROWS], -1))
+        for names, sign in ((matrix.rows[:SAMPLED_ROWS], 1), (matrix.columns[:SAMPLED_ROWS], -1))
     )
     parts = re.split(r"[/\\]| (?:x|vs\.?|by) ", matrix.corner)
     said = [role for part in parts for role in roles if names_role(part, role)]
@@ -173,19 +189,13 @@ def matrix_header(sheet: Sheet) -> tuple[int, dict[int, str]]:
     row = widest_row(sheet)
     titles = titles_in(sheet, row)
     cells = list(titles.values())
-    if _are_values(cells[1:] or cells) and not is_counter(cells[not cells[0] :]):
+    if _are_values(cells[1:] or cells) and not is_counter(cells if cells[0] else cells[1:]):
         return 0, dict.fromkeys(titles, "")
     # R writes no corner cell, so each row is one longer than its header.
     is_short = not cells[-1] and (sheet.cells.loc[row + 1 :].iloc[:, -1] != "").all()
     if is_short and cells[0] not in ("", "0") and not is_title(cells[0]):
         return row, dict(zip(titles, ["", *cells[:-1]], strict=True))
     return row, titles
-
-
-def _text_columns(sample: pd.DataFrame) -> list[int]:
-    """List the columns that hold more text than numbers."""
-    texts, numbers = np.isnan(to_numbers(sample, blank=0)), ~np.isnan(to_numbers(sample))
-    return sample.columns[texts.sum(axis=0) > numbers.sum(axis=0)].tolist()
 
 
 def _are_values(cells: Sequence[str] | pd.Series) -> bool:

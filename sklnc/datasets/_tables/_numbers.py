@@ -9,9 +9,12 @@ import pandas as pd
 from sklnc._utils import count, quote
 from sklnc.datasets._tables import _rows as rows
 from sklnc.datasets._tables._columns import (
+    GAPS,
+    SAMPLED_ROWS,
     Header,
     find_header,
     read_columns,
+    text_columns,
     to_numbers,
     usable,
 )
@@ -19,10 +22,6 @@ from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._matrix import is_counter, matrix_header
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
-
-#: How a missing number is written.
-GAPS = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-", "."}
-_SAMPLED_ROWS = 200
 
 
 def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
@@ -32,7 +31,7 @@ def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Da
         return _named_by_list(sheets[0], keys[0], options.lists[keys[0]])
     headers = {sheet: find_keys(sheet, keys) for sheet in sheets}
     (sheet, header), *others = usable({s: (s, h) if h else None for s, h in headers.items()}, keys)
-    file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s, _ in others))
+    sheet.leave_out(other for other, _ in others)
     names = rows.with_real_names(read_columns(sheet, header, keys), keys, sheet)
     columns = [column for column in header.titles if column not in header.places.values()]
     if not header.titles[columns[0]] and columns[0] < min(header.places.values()):
@@ -46,13 +45,13 @@ def read_numbers(file: File, keys: Sequence[str], options: LinkOptions) -> pd.Da
         raise sheet.error(cause, repeated.idxmax())
     titles = quote(header.titles[header.places[key]] or "its first column" for key in keys)
     shape = f"{count(len(names), 'row(s)')} of {count(numbers.shape[1], 'number(s)')}"
-    file.log.decide(sheet.source, f"{shape}; names from {titles}")
+    sheet.decide(f"{shape}; names from {titles}")
     return names.join(numbers) if keys[1:] else numbers.set_axis(pd.Index(names[keys[0]]))
 
 
 def _is_bare(sheet: Sheet, names: Sequence[str]) -> bool:
     """Recognise an array with neither a header nor a column of names, which `names` must name."""
-    top = sheet.cells.head(_SAMPLED_ROWS)
+    top = sheet.cells.head(SAMPLED_ROWS)
     texts = np.isnan(to_numbers(top)) & ~top.map(str.casefold).isin(GAPS).to_numpy()
     has_names = (texts.mean(axis=0) > 0.5).any() or top.iloc[:, 0].isin(names).all()
     return bool(names) and not has_names and not texts[0].any()
@@ -69,7 +68,7 @@ def _named_by_list(sheet: Sheet, side: str, names: Sequence[str]) -> pd.DataFram
     header = Header(0, dict.fromkeys(columns, ""), {})
     numbers = numbers_in(sheet, header, sheet.cells.index, columns, strict=True)
     shape = f"{count(len(names), 'row(s)')} of {count(numbers.shape[1], 'number(s)')}"
-    sheet.file.log.decide(sheet.source, f"{shape}, named by the list in its order")
+    sheet.decide(f"{shape}, named by the list in its order")
     return numbers.set_axis(pd.Index(names, dtype=object))
 
 
@@ -80,7 +79,7 @@ def find_keys(sheet: Sheet, keys: Sequence[str]) -> Header | None:
     if len(keys) > 1:
         return find_header(sheet, keys)
     row, titles = matrix_header(sheet)
-    numbers = to_numbers(sheet.cells.loc[row + 1 :].head(_SAMPLED_ROWS), blank=0)
+    numbers = to_numbers(sheet.cells.loc[row + 1 :].head(SAMPLED_ROWS), blank=0)
     texts = sheet.cells.columns[np.isnan(numbers).mean(axis=0) > 0.9] if len(numbers) else []
     if (
         row
@@ -96,23 +95,30 @@ def numbers_in(
 ) -> pd.DataFrame:
     """Parse some columns. One of text is left out, unless `strict`; any other text is an error."""
     found, texts = {}, []
+    of_text = [] if strict else text_columns(sheet, header.row)
     for column in columns:
         cells, title = sheet.cells.loc[index, column], header.titles[column] or f"column {column}"
-        numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float, copy=True)
-        odd = ~np.isfinite(numbers)  # such as a decimal comma
-        numbers[~odd] = cells[~odd].astype(float)  # `to_numeric` loses the last digits
-        numbers[odd] = to_numbers(cells[odd])
-        wrong = cells[~np.isfinite(numbers)].str.strip()
-        wrong = wrong[~wrong.str.casefold().isin(GAPS)]
-        if len(wrong) > np.isfinite(numbers).sum() and not strict:
+        if column in of_text:
             texts.append((title, ""))
-        elif len(wrong):
-            raise sheet.error(f"{wrong.iloc[0]!r} under {title!r} is not a number.", wrong.index[0])
-        elif title in found:
+            continue
+        if title in found:
             raise sheet.error(f"two columns are called {title!r}.")
-        else:
-            found[title] = numbers
+        found[title] = column_numbers(sheet, cells, title)
+        if len(wrong := cells[np.isinf(found[title])]):
+            raise sheet.error(f"{wrong.iloc[0]!r} under {title!r} is not a number.", wrong.index[0])
     if not found:
         raise sheet.error("no column holds numbers.")
     sheet.record("left out", "column(s) of text", texts)
     return pd.DataFrame(found, index)
+
+
+def column_numbers(sheet: Sheet, cells: pd.Series, title: str) -> pd.Series:
+    """Parse cells that must be numbers or gaps."""
+    try:
+        return cells.astype(float)
+    except ValueError:  # such as a gap, or a decimal comma
+        numbers = pd.Series(to_numbers(cells), cells.index)
+    wrong = cells[numbers.isna()].str.strip()
+    if len(wrong := wrong[~wrong.str.casefold().isin(GAPS)]):
+        raise sheet.error(f"{wrong.iloc[0]!r} under {title!r} is not a number.", wrong.index[0])
+    return numbers

@@ -22,10 +22,10 @@ def read_similarity(file: File, keys: Sequence[str], options: LinkOptions) -> pd
     """Read a square matrix. The lists name a nameless one, and `SideInfo` checks the values."""
     (side,), lists = keys, options.lists
     if holds_array(file):
-        matrix = Matrix(Sheet(file, file.name, pd.DataFrame()), read_array(file), [], [])
+        matrix = Matrix(Sheet(file, pd.DataFrame()), read_array(file), [], [])
     else:
         first, *others = read_sheets(file)
-        file.log.record(file.name, "left out", "further sheet(s)", ((s.source, "") for s in others))
+        first.leave_out(others)
         matrix = find_matrix(first)
     if matrix.cells.shape[0] == matrix.cells.shape[1]:  # the names along one edge serve both
         lists = {**lists, side: names} if (names := matrix.rows or matrix.columns) else lists

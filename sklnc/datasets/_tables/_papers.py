@@ -13,7 +13,8 @@ from sklnc.datasets._tables._sheets import Sheet
 
 _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?e\+?(\d\d?)")
 _GROUPED = re.compile(r"\d{1,3}([,. ']\d{3}){2}")
-_DOI = re.compile(r"10\.\d{4,9}/[^\s;|]*[^\s;|,.]")
+# A semicolon parts two papers, except in the ending of Wiley's older DOIs.
+_DOI = re.compile(r"10\.\d{4,9}/(?:[^\s;|]*co;2-[\w#]|[^\s;|]*[^\s;|,.])")
 _AROUND_IDS = re.compile(
     r"(https?://)?[\w.]*(pubmed\.ncbi\.nlm\.nih\.gov|/pubmed|/(abstract|article)/med)/(\?term=)?|"
     r"\?\w+=\S*|(https?://)?(dx\.)?doi\.org/|\bdoi|pmids?|pubmed( id)?|\band\b|[.,]0+\b"

@@ -76,11 +76,13 @@ def roles_by_content(sheet: Sheet, header: Header, find_label: bool) -> dict[str
         elif key in ("category", "type", "class", "kind") and any(map(_other_kind, filled)):
             places["kind"] = column
         elif _LABEL.fullmatch(key) and (False in answers or any(map(_answer, filled))):
-            doubtful += [column] * ("label" in places)
+            if "label" in places:
+                doubtful.append(column)
             places.setdefault("label", column)
         elif True in answers and (False in answers or "" in values):
             counts = any(value[0].isdigit() and _answer(value) is None for value in filled)
-            doubtful += [column] * (not counts and answers.count(None) <= len(answers) / 2)
+            if not counts and answers.count(None) <= len(answers) / 2:
+                doubtful.append(column)
     if not find_label:
         places.pop("label", None)
     elif doubtful and "label" not in header.places:
@@ -143,10 +145,7 @@ def are_links(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> pd.Ser
 def with_real_names(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> pd.DataFrame:
     """Leave out rows of totals, and refuse a blank or what stands for one."""
     for role in roles:
-        totals = each_distinct(table[role], is_total).astype(bool)
-        entries = ((name, f"row {row}: left out") for row, name in table[role][totals].items())
-        sheet.record("warning", "row(s) of totals, left out", entries)
-        table = table[~totals]
+        table = without_totals(table, role, sheet)
     for role in roles:
         names = require_filled(table, [role], sheet)[role].drop_duplicates()
         if len(missing := names[names.map(is_placeholder).astype(bool)]):
@@ -155,6 +154,14 @@ def with_real_names(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> 
         entries = ((name, f"row {row}: kept") for row, name in names[names == "NA"].items())
         sheet.record("warning", "name(s) that may stand for a missing value, kept", entries)
     return table
+
+
+def without_totals(table: pd.DataFrame, role: str, sheet: Sheet) -> pd.DataFrame:
+    """Leave out a spreadsheet's rows of totals, with a warning."""
+    totals = each_distinct(table[role], is_total).astype(bool)
+    entries = ((name, f"row {row}: left out") for row, name in table[role][totals].items())
+    sheet.record("warning", "row(s) of totals, left out", entries)
+    return table[~totals]
 
 
 def warn_of_dates(genes: Sequence[str], sheet: Sheet) -> None:

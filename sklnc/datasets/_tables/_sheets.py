@@ -14,7 +14,7 @@ from numpy.lib.format import read_array as read_npy
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from scipy import sparse
 
-from sklnc._utils import SIDES, Array, quote
+from sklnc._utils import SIDES, Array, count, quote
 from sklnc.datasets._limits import LIMITS, check_limit
 from sklnc.datasets._tables._files import File, InMemory
 from sklnc.datasets._tables._headers import names_role
@@ -29,14 +29,29 @@ _NUMBER = re.compile(r"[-+]?[\d.]+(e[-+]?\d*)?|nan?", re.IGNORECASE)
 class Sheet:
     """Cells as text, without empty rows and columns, labelled by their numbers in the file.
 
-    Only a text file has a `separator`, and `lengths`: how many cells each of its rows has.
+    Only a text file has a `separator`, and `lengths`: how many cells each of its rows has. Only
+    one of a workbook's several sheets has a `name`.
     """
 
     file: File
-    source: str
     cells: pd.DataFrame
     separator: str = ""
     lengths: pd.Series | None = None
+    name: str = ""
+
+    @property
+    def source(self) -> str:
+        """What messages call it."""
+        return f"{self.file.name} [{self.name}]" if self.name else self.file.name
+
+    def decide(self, text: str) -> None:
+        """State how this sheet was read."""
+        self.file.log.decide(self.source, text)
+
+    def leave_out(self, others: Iterable["Sheet"]) -> None:
+        """Log the sheets of its file that are not read."""
+        entries = ((other.source, count(len(other.cells), "row(s)")) for other in others)
+        self.file.log.record(self.file.name, "left out", "further sheet(s)", entries)
 
     def record(self, event: str, what: str, entries: Iterable[tuple[str, str]]) -> None:
         """Log what was done to parts of this sheet."""
@@ -50,19 +65,19 @@ class Sheet:
 def read_sheets(file: File) -> list[Sheet]:
     """Return each visible sheet that holds anything. Any file but a workbook is one sheet."""
     if isinstance(file, InMemory):
-        sheets = [Sheet(file, file.name, _as_cells(file.table))]
+        sheets = [Sheet(file, _as_cells(file.table))]
     elif file.is_workbook:
         grids = _read_workbook(file)
         sheets = [
-            Sheet(file, file.name if len(grids) == 1 else f"{file.name} [{name}]", grid)
-            for name, grid in grids.items()
+            Sheet(file, grid, name=name if len(grids) > 1 else "") for name, grid in grids.items()
         ]
     elif holds_array(file):
-        sheets = [Sheet(file, file.name, _as_texts(read_array(file)))]
+        sheets = [Sheet(file, _as_texts(read_array(file)))]
     else:
         sheets = [_read_delimited(file)]
     if all(sheet.cells.empty for sheet in sheets):
-        raise ValueError(f"{file.name} is empty{', but for any hidden sheets' * file.is_workbook}.")
+        hidden = ", but for any hidden sheets" if file.is_workbook else ""
+        raise ValueError(f"{file.name} is empty{hidden}.")
     return sheets
 
 
@@ -165,7 +180,7 @@ def _read_delimited(file: File) -> Sheet:
     width = max(lengths, default=0)
     check_limit(file.name, width * len(rows), "cells")
     grid = np.array([row + [""] * (width - len(row)) for row in rows], dtype=object, ndmin=2)
-    return Sheet(file, file.name, _trim(grid), separator, lengths)
+    return Sheet(file, _trim(grid), separator, lengths)
 
 
 def split_rows(lines: Iterable[str], separator: str, file: File) -> Iterator[list[str]]:
