@@ -15,6 +15,7 @@ nav:
   - Names: names.md
   - The shortlist: shortlist.md
   - Your own genes: among.md
+  - Tables of results: result-tables.md
   - Explaining a pair: explain.md
   - Pipelines and grid search: pipelines.md
   - Matrices in and out: matrices.md

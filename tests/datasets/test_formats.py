@@ -69,6 +69,11 @@ def test_a_gct_must_fit_its_size_line(expression, text, cause):
         expression(text)
 
 
+def test_thousands_are_not_taken_for_decimals(expression):
+    with pytest.raises(ValueError, match="row 2: the comma in '1,520'"):
+        expression("gene\tleaf\nZIB1\t1,520\nWUG2\t40\n")
+
+
 @pytest.mark.parametrize(
     ("name", "titles", "unit", "n_samples"),
     [

@@ -82,6 +82,7 @@ def test_changes_become_signed_log2(read, titles, up, down):
         '"SYMBOL"\t"logFC"\t"FDR"\n"9001"\t"ZIB1"\t2\t.01\n"9002"\t"WUG2"\t-1\t.1\n',
         f"SYMBOL,logFC,FDR,\n{ZIB},ZIB1,2,.01\n{WUG},WUG2,-1,.1\n",
         f"logFC,FDR,symbol\n{ZIB},2,.01,ZIB1\n{WUG},-1,.1,WUG2\n",
+        ", logFC, FDR\nZIB1, 2, .01\nWUG2, -1, .1\n",
         "logFC,FDR,note\nZIB1,2,.01,\nWUG2,-1,.1,odd\n",
         "ZIB1\t90\t2\t.5\t4\t.001\t.01\nWUG2\t80\t-1\t.5\t-2\t.05\t.1\n",
     ],

@@ -27,6 +27,7 @@ JOINED = r"(?i)[^|]+\|\d+|(?=.*\|).*ENS[A-Z]*[GT]\d{6}.*|MSTRG\.\d+\|[^|]+"
 
 _GENE_ID, _TRANSCRIPT_ID = r"ENS[A-Z]*G\d{6,}", r"ENS[A-Z]*T\d{6,}"
 _NO_SYMBOL = re.compile(r"(?i)ENS[A-Z]*[GT]\d{6}.*|\d+|MSTRG\..*|[-?]?")
+# No probe, chromosome or direction. A cell that joins a symbol to an id counts.
 _SYMBOL = r"(?!MSTRG|TC\d|chr|Up$|UP$|Down$|DOWN$)[A-Z][A-Za-z\d./-]+|.*\|.*|.*ENS[A-Z]*G\d.*"
 _GENCODE_SYMBOL_FIELD = 5
 
@@ -68,6 +69,7 @@ def gene_names(body: pd.DataFrame, header: Header) -> pd.DataFrame:
     typed = cells["gene_name"]
     for role in NAMING[1:]:
         typed = typed.where(typed != "", cells[role])
+
     entrez = cells["entrez_id"].str.extract(r"^(\d+)$")[0]
     entrez = entrez.where(entrez.notna(), typed.str.extract(r"^[^|]+\|(\d+)$")[0])
     entrez = entrez.map("Entrez:{}".format, na_action="ignore").astype(object).fillna("")
@@ -133,7 +135,7 @@ def _find_naming(sheet: Sheet, row: int, titles: dict[int, str]) -> dict[str, in
     spelt = [column for column in words if _are_symbols(texts[column])]
     is_alone = not (places or titled or spelt)
     for column, title in titles.items():
-        is_likely = column in (sample.columns[0], *of_genes) or _is_entrez_title(title)
+        is_likely = column in (sample.columns[0], *of_genes) or not title or _is_entrez_title(title)
         if is_likely and are_entrez_ids(sheet.cells.loc[row + 1 :, column], title, is_alone):
             places["entrez_id"] = column
     if places:  # beside ids, text under a title of its own may be anything

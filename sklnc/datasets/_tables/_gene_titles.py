@@ -38,6 +38,7 @@ def _header_row(sheet: Sheet) -> int:
 
 
 def _is_header(sheet: Sheet, row: int) -> bool:
+    """Look for a sign of a header. Without one, the row is a gene like the others."""
     titles, texts = titles_in(sheet, row), text_columns(sheet, row)
     corner, *others = titles.values()
     if re.match(r"ENS[A-Z]*[GT]\d", corner):
@@ -46,12 +47,12 @@ def _is_header(sheet: Sheet, row: int) -> bool:
         return True
     is_number = dict(zip(titles, ~np.isnan(to_numbers([*titles.values()])), strict=True))
     words = {c: t for c, t in titles.items() if not is_number[c] and t.casefold() not in GAPS}
+    if any(is_title(word) or is_statistic(word) for word in words.values()):
+        return True
+    if row < sheet.cells.index[-1] and any(column not in texts for column in words):
+        return True  # a word above numbers
     first = sheet.cells.columns[0]
-    return (
-        any(is_title(word) or is_statistic(word) for word in words.values())
-        or (row < sheet.cells.index[-1] and not words.keys() <= set(texts))  # a word above numbers
-        or (first in texts and is_number[first])  # a numbered sample, in a header that is short
-    )
+    return first in texts and bool(is_number[first])  # a sample's number, in R's short header
 
 
 def _aligned_titles(sheet: Sheet, row: int) -> dict[int, str]:

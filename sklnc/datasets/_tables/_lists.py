@@ -15,6 +15,7 @@ from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._headers import WORDS, is_title
 from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
+from sklnc.datasets._tables._statistics import is_statistic
 
 _TITLE_ROWS = 4
 
@@ -30,7 +31,7 @@ def read_names(file: File, keys: Sequence[str], options: LinkOptions) -> list[st
 
 def with_whole_lines(sheet: Sheet, side: str) -> Sheet:
     """Undo the cutting of lines that are names with commas, or genes set side by side."""
-    if not sheet.separator or sheet.cells.shape[1] == 1 or _has_titles(sheet):
+    if not sheet.separator or sheet.cells.shape[1] == 1 or _has_titles(sheet, side):
         return sheet
     in_prose = sheet.separator == "," and not re.search(r",\S", sheet.file.text)
     in_one_line = side == "lncrna" and len(sheet.cells) == 1
@@ -41,9 +42,11 @@ def with_whole_lines(sheet: Sheet, side: str) -> Sheet:
     return sheet
 
 
-def _has_titles(sheet: Sheet) -> bool:
+def _has_titles(sheet: Sheet, side: str) -> bool:
     """Tell whether a header of several cells leads the sheet."""
     top = sheet.cells.head(_TITLE_ROWS).to_numpy().tolist()
+    if side == "lncrna" and any(is_statistic(cell) for cells in top[:-1] for cell in cells[1:]):
+        return True
     return any(any(cells[1:]) and any(map(is_title, cells)) for cells in top)
 
 

@@ -118,6 +118,15 @@ def column_numbers(sheet: Sheet, cells: pd.Series, title: str) -> pd.Series:
         return cells.astype(float)
     except ValueError:  # such as a gap, or a decimal comma
         numbers = pd.Series(to_numbers(cells), cells.index)
+    has_comma = cells.str.contains(",")
+    if sheet.separator != ";" and has_comma.any() and (numbers[~has_comma] > 9).any():
+        grouped = cells[has_comma]
+        if grouped.str.fullmatch(r"[1-9]\d{0,2},\d{3}").all():
+            raise sheet.error(
+                f"the comma in {grouped.iloc[0]!r} under {title!r} may part thousands or "
+                "decimals. Save the numbers without thousands separators.",
+                grouped.index[0],
+            )
     wrong = cells[numbers.isna()].str.strip()
     if len(wrong := wrong[~wrong.str.casefold().isin(GAPS)]):
         raise sheet.error(f"{wrong.iloc[0]!r} under {title!r} is not a number.", wrong.index[0])
