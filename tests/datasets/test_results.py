@@ -62,6 +62,7 @@ def assert_planted(table):
         ("gene,Fold Change,FDR", "4,.01", "-2,.1"),
         ("gene,fc,qval", "4,.01", ".5,.1"),
         ("gene,Ratio (A vs B),Fold change (A vs B),FDR step up (A vs B)", "4,4,.01", ".5,-2,.1"),
+        ("gene,Fold-Change(A vs. B),stepup(p-value(A vs. B))", "4,.01", "-2,.1"),
         ("gene,|log2FC|,FDR,Direction", "2,.01,+", "1,.1,-"),
         ("gene,FC (abs),p (Corr),Regulation", "4,.01,up", "2,.1,down"),
         ("gene,logFC,FDR,group", "2,.01,Up-regulated", "1,.1,Down-regulated"),
@@ -159,6 +160,11 @@ def test_the_gene_s_biotype_is_preferred_to_the_transcript_s(log):
             "gene,logFC,FDR,logFC,FDR\nZIB1,5,1,2,.01\nWUG2,5,1,-1,.1\n",
             "its columns of fold changes.*'1', '2'",
             "2",
+        ),
+        (
+            "0_names,0_lfc,0_FDR,1_names,1_lfc,1_FDR\nWUG2,5,1,ZIB1,2,.01\nZIB1,5,1,WUG2,-1,.1\n",
+            "its columns of fold changes.*'0', '1'",
+            "1",
         ),
         (
             CUFFDIFF

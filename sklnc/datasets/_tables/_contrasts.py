@@ -1,7 +1,7 @@
 """Which comparison of a result is meant, and which way it points."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
@@ -9,10 +9,10 @@ import pandas as pd
 from sklnc._utils import check_choice, quote
 from sklnc.datasets._names import clean, fold
 from sklnc.datasets._tables._columns import Header, each_distinct
-from sklnc.datasets._tables._gene_columns import naming_columns
-from sklnc.datasets._tables._headers import header_key, whole_words
+from sklnc.datasets._tables._gene_columns import NAMING, find_naming, naming_columns
+from sklnc.datasets._tables._headers import header_key, is_title, whole_words
 from sklnc.datasets._tables._sheets import Sheet
-from sklnc.datasets._tables._statistics import Change, find_changes, is_statistic
+from sklnc.datasets._tables._statistics import Change, find_changes, is_statistic, numbered_titles
 
 #: A gene's direction in words.
 UP_OR_DOWN = r"(?i)(?:sig\w*[ _]?)?(up|down)(?:[\W_]?reg\w*)?"
@@ -143,11 +143,23 @@ def _contrasts(sheet: Sheet, header: Header) -> list[Contrast]:
         parts.append(({groups.columns[0]: "all"}, body.index))
     changes: list[Change | None] = [*find_changes(sheet, header)]
     for change in changes or [None]:
-        names = {_SHEETS: sheet.name}
+        names, layout = {_SHEETS: sheet.name}, header
         if change:
             names[_COLUMNS] = change.label or header.titles[change.column]
-        contrasts += [Contrast(sheet, header, rows, change, names | own) for own, rows in parts]
+            layout = _with_own_genes(sheet, header, header_key(change.label))
+        contrasts += [Contrast(sheet, layout, rows, change, names | own) for own, rows in parts]
     return contrasts
+
+
+def _with_own_genes(sheet: Sheet, header: Header, label: str) -> Header:
+    """Take a comparison's own column of genes, where several stand side by side in their orders."""
+    keys = {column: header_key(title) for column, title in numbered_titles(header).items()}
+    rests = {column: key.removeprefix(label).removesuffix(label) for column, key in keys.items()}
+    own = {c: rest for c, rest in rests.items() if rest != keys[c] and is_title(rest)}
+    if not (naming := find_naming(sheet, header.row, own)):
+        return header
+    others = {role: column for role, column in header.places.items() if role not in NAMING}
+    return replace(header, places=others | naming)
 
 
 def _groups(body: pd.DataFrame, header: Header) -> pd.DataFrame:

@@ -52,7 +52,7 @@ def gene_header(sheet: Sheet, texts: Sequence[str] = (), others: Sequence[str] =
             raise sheet.error(f"the {role} could be in any of {columns}. Keep one.")
         places[role] = found[0]
     free = {column: title for column, title in titles.items() if column not in places.values()}
-    return Header(row, titles, places | _find_naming(sheet, row, free))
+    return Header(row, titles, places | find_naming(sheet, row, free))
 
 
 def naming_columns(header: Header) -> list[int]:
@@ -121,7 +121,7 @@ def are_entrez_ids(cells: pd.Series, title: str, is_alone: bool = True) -> bool:
     return numbers.max() > (1000 + 2 * len(cells) if is_alone else 1e8)
 
 
-def _find_naming(sheet: Sheet, row: int, titles: dict[int, str]) -> dict[str, int]:
+def find_naming(sheet: Sheet, row: int, titles: dict[int, str]) -> dict[str, int]:
     """Find Ensembl ids by their spelling, symbols by title or else by spelling, and Entrez ids."""
     sample, of_text = sampled_rows(sheet, row), text_columns(sheet, row)
     of_genes = [c for c in titles if locate({c: titles[c]}, ["gene_name"], {})]

@@ -25,7 +25,7 @@ _P = "p (?:val(?:ue)?s?)?"
 _CORRECTED = "(?:adj(?:ust(?:ed)?)?|corr(?:ected)?|fdr|bh|benjamini(?: hochberg)?|bonferroni)"
 _ADJUSTED = whole_words(
     f"(?:{_CORRECTED} )+{_P}|{_P}(?: {_CORRECTED})+|(?:bh )?fdr(?: step up| bh)?|"
-    "false discovery rate|q val(?:ue)?s?|^q$|^bh$|bonferroni"
+    f"step up {_P}|false discovery rate|q val(?:ue)?s?|^q$|^bh$|bonferroni"
 )
 _LOGGED = whole_words("(?:neg|minus)? log 10")
 _OTHER_NUMBERS = re.compile(r"basemean|aveexpr|logcpm|lfcse|stat|[tbf]|lr|scores?|pct\d|entrez\w*")
@@ -69,7 +69,7 @@ def is_logged(title: str) -> bool:
 
 def find_changes(sheet: Sheet, header: Header) -> list[Change]:
     """List the fold changes of a sheet: one column for each comparison."""
-    titles, texts = _numbered(header), text_columns(sheet, header.row)
+    titles, texts = numbered_titles(header), text_columns(sheet, header.row)
     keys = {header_key(title): column for column, title in titles.items()}
     changes = [change for column in titles if (change := _change(column, titles[column]))]
     changes = [change for change in changes if not (change.label and change.column in texts)]
@@ -119,7 +119,7 @@ def _change(column: int, title: str) -> Change | None:
 
 def _adjusted_columns(sheet: Sheet, header: Header) -> dict[str, int]:
     """Return a column of adjusted p for each label. Plain false discovery rates come first."""
-    titles, texts = _numbered(header), text_columns(sheet, header.row)
+    titles, texts = numbered_titles(header), text_columns(sheet, header.row)
     columns: dict[str, int] = {}
     for column in sorted(titles, key=lambda c: (is_logged(titles[c]), "onferroni" in titles[c])):
         title = _trimmed(_LOGGED.sub("", titles[column]))
@@ -130,7 +130,7 @@ def _adjusted_columns(sheet: Sheet, header: Header) -> dict[str, int]:
     return columns
 
 
-def _numbered(header: Header) -> dict[int, str]:
+def numbered_titles(header: Header) -> dict[int, str]:
     """Add numbers to titles that recur, so that the second logFC goes with the second FDR."""
     totals, seen = Counter(header.titles.values()), Counter[str]()
     titles = {}
