@@ -15,6 +15,7 @@ from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._headers import WORDS, is_title
 from sklnc.datasets._tables._links import LinkOptions
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
+from sklnc.datasets._tables._statistics import is_statistic
 
 _TITLE_ROWS = 4
 
@@ -30,7 +31,7 @@ def read_names(file: File, keys: Sequence[str], options: LinkOptions) -> list[st
 
 def with_whole_lines(sheet: Sheet, side: str) -> Sheet:
     """Undo the cutting of lines that are names with commas, or genes set side by side."""
-    if not sheet.separator or sheet.cells.shape[1] == 1 or _has_titles(sheet):
+    if not sheet.separator or sheet.cells.shape[1] == 1 or _has_titles(sheet, side):
         return sheet
     in_prose = sheet.separator == "," and not re.search(r",\S", sheet.file.text)
     in_one_line = side == "lncrna" and len(sheet.cells) == 1
@@ -41,9 +42,11 @@ def with_whole_lines(sheet: Sheet, side: str) -> Sheet:
     return sheet
 
 
-def _has_titles(sheet: Sheet) -> bool:
+def _has_titles(sheet: Sheet, side: str) -> bool:
     """Tell whether a header of several cells leads the sheet."""
     top = sheet.cells.head(_TITLE_ROWS).to_numpy().tolist()
+    if side == "lncrna" and any(is_statistic(cell) for cells in top[:-1] for cell in cells[1:]):
+        return True
     return any(any(cells[1:]) and any(map(is_title, cells)) for cells in top)
 
 
@@ -65,7 +68,9 @@ def find_names(sheet: Sheet, side: str) -> Header | None:
         titles = [names.index[0]]
     if not titles and cells.shape[1] > 1 and not re.fullmatch("0?", names.iloc[0]):
         return Header(0, {}, {side: column}) if cells.iloc[0, 0].isdigit() else None
-    row = titles[0] if titles else names.index[0] * (cells.shape[1] > 1)
+    if not titles and cells.shape[1] > 1:
+        titles = [names.index[0]]
+    row = titles[0] if titles else 0
     return Header(row, {column: names.get(row, "")}, {side: column})
 
 
@@ -74,5 +79,5 @@ def _read(sheet: Sheet, header: Header, side: str) -> pd.DataFrame:
     if side == "lncrna":
         table = rows.one_name_a_row(table, side, sheet)
     title = f"under {header.titles[header.places[side]]!r}" if header.row else "without a header"
-    sheet.file.log.decide(sheet.source, count(len(table), f"{WORDS.get(side, side)}(s), ") + title)
+    sheet.decide(count(len(table), f"{WORDS.get(side, side)}(s), ") + title)
     return table
