@@ -240,6 +240,15 @@ data_home : path
     Where the files are kept. By default ``$SKLNC_DATA``, or else the user's cache folder. Only a
     missing file is downloaded, and none if ``$SKLNC_OFFLINE`` is 1.
 """,
+    "result_options": """
+group : str
+    The cluster, contrast or sheet to read, where a table of results has several.
+positive_in : str
+    Whether a positive change in it means higher in the "disease" or in the "control". By default
+    the disease, unless the table says otherwise.
+log_base : str or int
+    That its changes are logarithms to the base 2, "e" or 10, whatever their title.
+""",
     "species": """
 species : str
     The rows to keep where there is a species column, or "all".

@@ -73,6 +73,14 @@ _DECLARED = (
         genome_wide=True,
     ),
     SideTable(
+        "former_genes",
+        "Annotation",
+        ("gene",),
+        "read_genes",
+        "An older annotation, which stands in for --genes wherever the past is replayed.",
+        "lookup",
+    ),
+    SideTable(
         "expression",
         "NodeNumbers",
         ("gene",),

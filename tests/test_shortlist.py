@@ -216,7 +216,7 @@ def test_the_record_and_the_methods_have_each_release(write):
     ("arguments", "cause"),
     [
         ({"among": ["SYN-LNC00001"]}, "takes one disease"),
-        ({"disease": DISEASE, "max_padj": 0.05}, "go with among"),
+        ({"disease": DISEASE, "max_padj": 0.05}, "goes with among"),
         ({"disease": DISEASE, "top": 0}, "top must be"),
         ({"lncrna": "SYN-LNC00001", "unstudied": True}, "not for an lncRNA"),
     ],

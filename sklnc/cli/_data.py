@@ -13,7 +13,7 @@ import click
 from sklnc._beside import beside
 from sklnc._cache import kept
 from sklnc._vocabulary.mondo import mondo
-from sklnc.cli._options import COLUMNS, SIDE_FILES, flag, input_files
+from sklnc.cli._options import COLUMNS, RESULT_OPTIONS, SIDE_FILES, flag, input_files
 
 if TYPE_CHECKING:
     from sklnc.datasets import Dataset
@@ -56,6 +56,14 @@ class DataSource(Source):
     def __init__(self, options: Mapping[str, Any], demo_unstudied: int = 0) -> None:
         own = {n: options[n] for n in (*SIDE_FILES, *COLUMNS, "names_as_typed") if options[n]}
         _check_options(options, own)
+        # With --among they are about that file, which is the likelier to need them.
+        for name in RESULT_OPTIONS if not options.get("among") else ():
+            if options[name] and not options["differential_expression"]:
+                raise click.UsageError(
+                    f"{flag(name)} goes with --among or --differential-expression."
+                )
+            if options[name]:
+                own[name] = options[name]
         self._name, self._unstudied = options["dataset"], demo_unstudied
         self._given = own | {n: options[n] for n in ("associations", "species", "encoding")}
         if self._name not in (None, "demo"):

@@ -57,6 +57,15 @@ COLUMNS = {
     "disease_column": "Likewise.",
     "label_column": "The column that says which rows are links, or 'none'.",
 }
+#: How to read a table of results.
+RESULT_OPTIONS = {
+    "group": (click.STRING, "The cluster, contrast or sheet to read, where results have several."),
+    "positive_in": (
+        click.Choice(["disease", "control"], case_sensitive=False),
+        "Where a gene is higher if its change is positive. By default in the disease.",
+    ),
+    "log_base": (click.Choice(["2", "e", "10"]), "That changes are logarithms to this base."),
+}
 
 
 def flag(name: str) -> str:
@@ -93,6 +102,10 @@ def shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
             "FILE.mat or FILE.mat:VARIABLE. Repeat to merge.",
         ),
         *(_file_option(name, text) for name, text in SIDE_FILES.items()),
+        *(
+            click.option(flag(n), type=kind, help=text)
+            for n, (kind, text) in RESULT_OPTIONS.items()
+        ),
         *(click.option(flag(name), metavar="HEADER", help=t) for name, t in COLUMNS.items()),
         click.option(
             "--encoding", metavar="NAME", help="Of text files that are not UTF-8, such as gbk."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sklnc.cli._data import DataSource, Source
-from sklnc.cli._options import FILE, MODEL_OPTION, name_model, stack
+from sklnc.cli._options import FILE, MODEL_OPTION, RESULT_OPTIONS, name_model, stack
 
 if TYPE_CHECKING:
     from sklnc.datasets import Dataset, GeneList
@@ -20,7 +20,7 @@ question_options = stack(
         click.option(
             "--among",
             type=FILE,
-            help="Rank only these genes: a list, or a table of DESeq2, limma or edgeR, whose fold "
+            help="Rank only these genes: a list, or the results of DESeq2 or the like, whose fold "
             "changes then count as this disease's.",
         ),
         click.option(
@@ -50,7 +50,8 @@ def read_question(options: dict[str, Any], diseases: list[str]) -> Question:
     base = DataSource(options, _DEMO_UNSTUDIED)
     if not options["among"]:
         return question_on(base.load(), base, options)
-    given = {"disease": diseases[0], "encoding": options["encoding"], **cut_offs}
+    given = {"disease": diseases[0], **cut_offs}
+    given |= {name: options[name] for name in ("encoding", *RESULT_OPTIONS)}
 
     def read_genes() -> GeneList:
         from sklnc.datasets import read_gene_list

@@ -4,7 +4,6 @@ from sklnc.datasets._catalogue import fetch_files, list_sources
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._fetch import fetch_fu2018, fetch_lncrnadisease, fetch_mndr
 from sklnc.datasets._gene_list import STATUSES, GeneList, read_gene_list
-from sklnc.datasets._genes import gene_records
 from sklnc.datasets._human import fetch_human
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._read import read_dataset, read_reports, read_scores
@@ -20,7 +19,6 @@ __all__ = [
     "fetch_human",
     "fetch_lncrnadisease",
     "fetch_mndr",
-    "gene_records",
     "list_sources",
     "make_dataset",
     "read_dataset",

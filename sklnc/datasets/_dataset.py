@@ -27,7 +27,7 @@ from sklnc._utils import (
 from sklnc.datasets._arrays import name_matrices
 from sklnc.datasets._dates import with_dates
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._names import Resolver
+from sklnc.datasets._names import GeneKind, GeneSources, GeneTable, Resolver
 from sklnc.graph import DATE, Graph, SideInfo, check_pairs, evidence_for, is_past, sort_names
 from sklnc.graph.linalg import binary_matrix
 
@@ -217,10 +217,24 @@ class Dataset:
         return self.lncrnas[self.covers("lncrna", linked, self.lncrnas.tolist()).sum(axis=0) == 0]
 
     @cached_property
-    def reclassified(self) -> pd.Index:
-        """The `unstudied` genes that HGNC now lists as coding, a pseudogene or a small RNA."""
-        others = self.lncrnas[list(map(self.resolver("lncrna").is_other_locus, self.lncrnas))]
-        return others[others.isin(self.unstudied)] if len(others) else others
+    def gene_table(self) -> GeneTable:
+        """What reads the names of genes, and knows their kinds."""
+        if isinstance(table := self.resolvers.get("lncrna"), GeneTable):
+            return table
+        return GeneTable(GeneSources(annotation=self.side_info.genes), as_typed=True)
+
+    @cached_property
+    def not_lncrnas(self) -> pd.Index:
+        """Those of `lncrnas` that no list offers, since the gene table has them as other genes.
+
+        A coding gene or a small RNA is never offered. A pseudogene, a withdrawn lncRNA, or one that
+        was found to encode a peptide is offered only if it has a link.
+        """
+        kinds = pd.Index(map(self.gene_table.kind, self.lncrnas), dtype=object)
+        needs_link = kinds.isin([GeneKind.IF_REPORTED, GeneKind.WITHDRAWN])
+        if needs_link.any():
+            needs_link &= self.lncrnas.isin(self.unstudied)
+        return self.lncrnas[needs_link | (kinds == GeneKind.OTHER)]
 
     @property
     def n_pairs(self) -> int:
@@ -260,7 +274,10 @@ class Dataset:
             raise ValueError(f"{self.name} has no link dated {year} or earlier.")
         linked = {side: evidence[side].unique() for side in SIDES}
         side_info = self.side_info.until(year).among(linked)
-        return replace(self, associations=evidence, side_info=side_info, evidence=evidence)
+        past = replace(self, associations=evidence, side_info=side_info, evidence=evidence)
+        if "lncrna" in self.resolvers:
+            past.resolvers = {**self.resolvers, "lncrna": self.gene_table.in_the_past()}
+        return past
 
     def with_genes_renamed(self, names: Mapping[str, str]) -> "Dataset":
         """Return the data with some lncRNAs called otherwise, and without their aliases."""
@@ -283,7 +300,7 @@ class Dataset:
 
     def resolver(self, side: Side) -> Resolver:
         """Return what reads the names of one side."""
-        return self.resolvers.get(side) or Resolver(side)
+        return self.gene_table if side == "lncrna" else self.resolvers.get(side) or Resolver(side)
 
     def match(self, side: Side, names: Iterable[str]) -> dict[str, str]:
         """Map each name that this data knows, in any spelling, alias or id, to its node."""

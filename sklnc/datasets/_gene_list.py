@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from sklnc._docs import fill_doc
-from sklnc._utils import check_number, count, quote
+from sklnc._utils import check_number, quote
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._genes import identify_genes
+from sklnc.datasets._names import GeneKind, identify_rows, kind_by
 from sklnc.datasets._tables import File, FilePath, InMemory, ResultOptions, is_date, read_gene_rows
 from sklnc.graph import SideInfo, one_change_each
 
@@ -98,21 +98,15 @@ def read_gene_list(
     Parameters
     ----------
     genes : path, DataFrame or list of str
-        Symbols or Ensembl ids: a plain list, or the results of DESeq2, limma or edgeR as saved.
+        Names or ids of genes: a plain list, or the results of DESeq2 or the like as saved.
     data : Dataset
-        Its annotation and aliases say which gene a row means. It is left as it is.
+        Its gene table says which gene a row means. It is left as it is.
     disease : str
         What the experiment was on, as `Dataset.read_queries` takes it.
     max_padj, min_log2fc : float, optional
         An lncRNA with a larger adjusted p, a smaller change either way, or a blank is "not
         significant". By default none is.
-    group : str, optional
-        The cluster, contrast or sheet to read, where the table has several.
-    positive_in : str, optional
-        Whether a positive change in the table means higher in the "disease" or in the "control".
-        By default the disease, unless the table says otherwise.
-    log_base : str or int, optional
-        That the changes are logarithms to the base 2, "e" or 10, whatever their title.
+    {result_options}
     {encoding}
 
     Returns
@@ -122,7 +116,7 @@ def read_gene_list(
     Raises
     ------
     ValueError
-        If no row is recognised, or a cut-off lacks its column.
+        If no row is recognised, the genes are of another species, or a cut-off lacks its column.
 
     See Also
     --------
@@ -141,7 +135,7 @@ def read_gene_list(
     file = _open(genes, data, encoding)
     rows, table = read_gene_rows(file, ResultOptions(group, positive_in, log_base))
     direction = table.attrs["direction"]
-    table = table.join(identify_genes(data, table))
+    table = table.assign(**_identify(data, table, file.name))
     if (unknown := table["gene"] == "").all():
         advice = ""
         if not data.side_info.has("genes"):
@@ -160,23 +154,12 @@ def read_gene_list(
     data = replace(data, side_info=side_info)
 
     known = data.lncrnas[data.known_for("disease", [disease]).toarray()[0]]
-    causes = {
-        "not recognised": unknown,
-        "not an lncRNA": ~table["is_lncrna"],
-        "known": table["gene"].isin(known),
-        "not significant": ~passes,
-    }
-    status = np.select(list(causes.values()), list(causes), "candidate")
-    ids = table["known_id"].where(table["known_id"] != "", table["ensembl_id"])
-    if (by_symbol := (table["ensembl_id"] != "") & (table["ensembl_id"] != ids)).any():
-        text = f"{count(by_symbol.sum(), 'gene(s)')} matched by name alone, as the ids differ"
-        data.log.decide(file.name, f"{text} (such as {quote(table['ensembl_id'][by_symbol][:2])})")
-    table = table.assign(
-        status=status,
-        note=_notes(table, by_symbol),
-        ensembl_id=ids,
-        passes=passes & table["is_lncrna"],
-    )
+    status = pd.Series("candidate", table.index, dtype=object)
+    status[~passes] = "not significant"
+    status[table["gene"].isin(known)] = "known"
+    status[~table["is_lncrna"]] = "not an lncRNA"
+    status[unknown] = "not recognised"
+    table = table.assign(status=status, passes=passes & table["is_lncrna"])
     table = table.filter(
         ["as_typed", "gene", "ensembl_id", "status", "note", "passes", *_STATISTICS]
     )
@@ -224,13 +207,65 @@ def _with_lncrnas(data: Dataset, lncrnas: pd.DataFrame) -> SideInfo:
     return side_info.replace(genes=genes.assign(biotype=genes["biotype"].mask(is_new, "lncRNA")))
 
 
-def _notes(table: pd.DataFrame, by_symbol: pd.Series) -> list[str]:
-    unknown, typed = table["gene"] == "", table["as_typed"]
-    remarks = {
-        "it names no gene": typed == "",
-        "a spreadsheet seems to have made it a date": unknown & typed.map(is_date),
-        "matched by name, as its id is not the data's": by_symbol,
-        "several rows mean this gene": ~unknown & table["gene"].duplicated(keep=False),
+def _identify(data: Dataset, rows: pd.DataFrame, source: str) -> pd.DataFrame:
+    """Give each row its ``gene``, ``is_lncrna``, ``ensembl_id`` and ``note``."""
+    genes, typed = data.gene_table, rows["as_typed"]
+    nodes = data.graph.lncrnas.names
+    reported = data.associations["lncrna"].unique().tolist()
+    found = identify_rows(genes, rows.assign(gene=typed), source, reported)
+    # What the gene table lacks may be a name of the links, or else a likely twin of an lncRNA.
+    lacking = typed[(found["gene"] == "") & (found["note"] == "") & (typed != "")].unique().tolist()
+    as_node = _as_nodes(data, lacking)
+    stated = rows.get("biotype", pd.Series("", rows.index))
+    is_reported, is_node, results = set(reported), set(nodes), []
+    for name, gene, note, biotype in zip(typed, found["gene"], found["note"], stated, strict=True):
+        if not gene and not note:
+            gene, note = as_node.get(name, ("", ""))
+        kind = genes.kind(gene)
+        if kind is GeneKind.UNKNOWN and gene not in is_node:
+            # Only the table's own biotype can vouch for such a gene.
+            kind = kind_by(biotype)
+            if kind is GeneKind.UNKNOWN:
+                gene, note = "", note or _why_unknown(name, gene)
+            else:
+                gene, note = (
+                    gene or name,
+                    "" if kind is GeneKind.LNCRNA else biotype.replace("_", " "),
+                )
+        is_lncrna = kind in (GeneKind.LNCRNA, GeneKind.UNKNOWN)
+        if kind is not GeneKind.OTHER and gene in is_reported:
+            is_lncrna = True
+        notes = [genes.doubt_of_kind(gene), note]
+        if kind is GeneKind.WITHDRAWN and not is_lncrna:
+            gene, notes = "", ["an lncRNA that has been withdrawn from the annotation"]
+        results.append((gene, is_lncrna and bool(gene), "; ".join(filter(None, notes))))
+    table = pd.DataFrame(results, rows.index, ["gene", "is_lncrna", "note"])
+    is_repeated = (table["gene"] != "") & table["gene"].duplicated(keep=False)
+    table.loc[is_repeated, "note"] = (table["note"] + "; several rows mean this gene").str.lstrip(
+        "; "
+    )
+    ids = genes.records(table["gene"])["ensembl_id"].set_axis(rows.index)
+    return table.assign(ensembl_id=ids.where(ids != "", rows["ensembl_id"]))
+
+
+def _as_nodes(data: Dataset, names: list[str]) -> dict[str, tuple[str, str]]:
+    """Find the node of each name that has one or that has just one likely twin, with a note."""
+    if not names:
+        return {}
+    twins = data.covers("lncrna", names, data.lncrnas.tolist()).tolil().rows
+    nodes = {
+        name: (data.lncrnas[own[0]], "read as its likely twin")
+        for name, own in zip(names, twins, strict=True)
+        if len(own) == 1
     }
-    columns = [np.where(holds, remark, "").tolist() for remark, holds in remarks.items()]
-    return ["; ".join(filter(None, own)) for own in zip(table["note"], *columns, strict=True)]
+    return nodes | {name: (node, "") for name, node in data.match("lncrna", names).items()}
+
+
+def _why_unknown(typed: str, gene: str) -> str:
+    if gene:
+        return "no table says what kind of gene it is"
+    if not typed:
+        return "it names no gene"
+    if is_date(typed):
+        return "a spreadsheet seems to have made it a date"
+    return "no gene that the data knows has this name or id"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from sklnc._docs import fill_doc
+from sklnc._side_tables import SIDE_TABLES
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._read import BuiltIn, Paths, read_dataset, read_onto
 from sklnc.datasets._sources import (
@@ -14,6 +15,7 @@ from sklnc.datasets._sources import (
     cls3,
     credit,
     ensembl,
+    gencode,
     gepia2,
     gtex,
     hgnc,
@@ -27,7 +29,18 @@ from sklnc.datasets._tables import FilePath
 #: In the order in which they are read.
 HUMAN = [
     module.SOURCE
-    for module in (lncrnadisease, lnc2cancer, hmdd, starbase, hgnc, ensembl, gtex, gepia2, cls3)
+    for module in (
+        lncrnadisease,
+        lnc2cancer,
+        hmdd,
+        starbase,
+        hgnc,
+        ensembl,
+        gencode,
+        gtex,
+        gepia2,
+        cls3,
+    )
 ]
 
 _DESCR = f"""\
@@ -63,11 +76,6 @@ def fetch_human(
     given = inspect.signature(read_dataset).bind(associations, **files)
     given.apply_defaults()
     base = _read_sources(data_home)
-    if files.get("genes"):  # which stands in for the public annotation, also among the sources
-        for source in HUMAN:
-            for file in source.files:
-                if file.used_for == "genes":
-                    del base.log.checksums[str(file.fetch(data_home))]
     base.log.settle()
     base.log.decide("human", "the literature ends in 2020; search for newer papers on a candidate")
     return replace(read_onto(base, **given.arguments), name="human", DESCR=_DESCR)
@@ -85,8 +93,8 @@ def _read_sources(data_home: FilePath | None) -> BuiltIn:
         for name, table in parsed.items():
             if name == "associations":
                 base.reports.append(table)
-            elif name == "gene_aliases":
-                base.aliases.append(table)
-            else:
+            elif name in SIDE_TABLES:
                 base.tables.setdefault(name, []).append((reading.label, table))
+            else:
+                setattr(base.genes, name, table)
     return base

@@ -1,6 +1,5 @@
 """Bringing all the tables that were read under one set of names."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -10,8 +9,9 @@ from sklnc._side_tables import GENOME_TABLES, SIDE_TABLES, SideTable
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._dates import fill_years, with_dates
+from sklnc.datasets._genome import joined_expression, named_annotation, named_measurements
 from sklnc.datasets._log import ReadLog
-from sklnc.datasets._names import Resolver, surest_names
+from sklnc.datasets._names import GeneTable, Resolver
 from sklnc.graph import SideInfo, kind_of, on_cycles, sides_of
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
@@ -24,37 +24,16 @@ Tables = dict[str, list[tuple[str, Any]]]
 
 
 def merge_tables(
-    reports: pd.DataFrame, tables: Tables, resolvers: Mapping[Side, Resolver], log: ReadLog
+    reports: pd.DataFrame, tables: Tables, genes: GeneTable, diseases: Resolver, log: ReadLog
 ) -> Dataset:
     """Resolve the names in `reports` and in `tables`, and join the tables of each keyword."""
-    tables = _by_surest_names(tables, resolvers["lncrna"])
-    side_info = {
-        name: pd.concat(table for _, table in own) if own[1:] else own[0][1]
-        for name, own in tables.items()
-    }
-    for side in SIDES:
-        own = [name for name in SIDE_TABLES if name in tables and side in sides_of(name)]
-        typed = {n: pd.Series(kind_of(n).names(side_info[n], side), dtype=object) for n in own}
-        spellings = resolvers[side].spellings([reports[side], *typed.values()])
-        # A genome of ids would drown the merges that a reader may want to check.
-        routine = {name for name in spellings if name.startswith("ENS")} - set(reports[side])
-        notable = {name: shown for name, shown in spellings.items() if name not in routine}
-        reports = reports.assign(
-            **{side: reports[side].map(spellings), f"{side}_reported_as": reports[side]}
-        )
-        nodes = set(reports[side].unique())
-        check_limit("The input", len(nodes), _PLURAL[side])
-        links = reports[reports["linked"]].drop_duplicates(list(SIDES))[side].value_counts()
-        resolvers[side].report(notable, dict.fromkeys(nodes, 0) | links.to_dict(), log)
-        annotated = {spellings[name] for name in typed.get("genes", ())}
-        for name in own:
-            for source, table in tables[name]:
-                names = {spellings[typed_name] for typed_name in kind_of(name).names(table, side)}
-                _report_overlap(SIDE_TABLES[name], source, side, names, nodes, annotated, log)
-            side_info[name] = kind_of(name).renamed(side_info[name], side, spellings)
-        side_info[f"{side}s"] = sorted(nodes.union(side_info.get(f"{side}s", ())))
+    side_info = {name: _stacked(own) for name, own in tables.items() if name not in GENOME_TABLES}
+    # The genome's tables name genes in their own way, so they join once the links are read.
+    reports, _ = _resolve(genes, reports, tables, side_info, log)
+    side_info |= _genome(tables, genes, reports["lncrna"].unique().tolist(), log)
+    reports, spellings = _resolve(diseases, reports, tables, side_info, log)
     side_info["disease_hierarchy"] = _with_built_in(
-        side_info.get("disease_hierarchy"), resolvers["disease"], spellings, side_info["diseases"]
+        side_info.get("disease_hierarchy"), diseases, spellings, side_info["diseases"]
     )
     if "lncrna_mirna" in tables and "mirna_disease" in tables:
         source, other = (", ".join(dict(tables[n])) for n in ("lncrna_mirna", "mirna_disease"))
@@ -72,24 +51,59 @@ def merge_tables(
         mirna_evidence=mirna_disease[_CITED] if "pmid" in mirna_disease else None,
         name=", ".join(reports["source"].unique()),
         log=log,
-        resolvers=resolvers,
+        resolvers={"lncrna": genes, "disease": diseases},
     )
 
 
-def _by_surest_names(tables: Tables, resolver: Resolver) -> Tables:
-    """Key the genome's tables, which have a symbol and an id for each row, by one of the two."""
-    genes = tables["genes"][0][1] if "genes" in tables else None
+def _stacked(tables: list[tuple[str, Any]]) -> Any:
+    return pd.concat(table for _, table in tables) if tables[1:] else tables[0][1]
 
-    def keyed(name: str, table: pd.DataFrame) -> pd.DataFrame:
-        names = surest_names(table, genes, resolver)
-        if name == "genes":
-            return table.assign(gene=names, symbol=table["gene"])
-        table = table.assign(gene=names).drop(columns=["ensembl_id", "other_id"], errors="ignore")
-        return table.set_index("gene") if name == "expression" else table
 
-    return tables | {
-        n: [(s, keyed(n, t)) for s, t in tables[n]] for n in GENOME_TABLES if n in tables
-    }
+def _resolve(
+    resolver: Resolver,
+    reports: pd.DataFrame,
+    tables: Tables,
+    side_info: dict[str, Any],
+    log: ReadLog,
+) -> tuple[pd.DataFrame, dict[str, str]]:
+    """Rename one side in `side_info`. Return the reports so renamed, and each name's new spelling."""
+    side = resolver.side
+    own = [name for name in SIDE_TABLES if name in side_info and side in sides_of(name)]
+    typed = [pd.Series(kind_of(name).names(side_info[name], side), dtype=object) for name in own]
+    spellings = resolver.spellings([reports[side], *typed])
+    reports = reports.assign(
+        **{side: reports[side].map(spellings), f"{side}_reported_as": reports[side]}
+    )
+    nodes = set(reports[side].unique())
+    check_limit("The input", len(nodes), _PLURAL[side])
+    links = reports[reports["linked"]].drop_duplicates(list(SIDES))[side].value_counts()
+    # A genome of ids would drown the merges that a reader may want to check.
+    in_links = set(reports[f"{side}_reported_as"])
+    notable = {n: shown for n, shown in spellings.items() if n in in_links or n[:3] != "ENS"}
+    resolver.report(notable, dict.fromkeys(nodes, 0) | links.to_dict(), log)
+    annotated = set(resolver.catalogue.annotation) if isinstance(resolver, GeneTable) else set()
+    for name in own:
+        for source, table in tables.get(name, ()):
+            names = {spellings[typed_name] for typed_name in kind_of(name).names(table, side)}
+            _report_overlap(SIDE_TABLES[name], source, side, names, nodes, annotated, log)
+        side_info[name] = kind_of(name).renamed(side_info[name], side, spellings)
+    side_info[f"{side}s"] = sorted(nodes.union(side_info.get(f"{side}s", ())))
+    return reports, spellings
+
+
+def _genome(tables: Tables, genes: GeneTable, linked: list[str], log: ReadLog) -> dict[str, Any]:
+    named = {}
+    for name in tables.keys() & {"genes", "former_genes"}:
+        ((source, table),) = tables[name]
+        named[name] = named_annotation(table, genes, is_former=name == "former_genes")
+    if "genes" in named:
+        source, names = tables["genes"][0][0], set(named["genes"]["gene"])
+        _report_overlap(SIDE_TABLES["genes"], source, "lncrna", names, set(linked), set(), log)
+    if own := tables.get("expression"):
+        named["expression"] = joined_expression(named_measurements(own, genes, linked, log))
+    if own := tables.get("differential_expression"):
+        named["differential_expression"] = _stacked(named_measurements(own, genes, linked, log))
+    return named
 
 
 def _report_overlap(
@@ -101,26 +115,20 @@ def _report_overlap(
     annotated: set[str],
     log: ReadLog,
 ) -> None:
-    what, shared, of_genome = _PLURAL[side], names & nodes, table.name in GENOME_TABLES
+    what, shared = _PLURAL[side], names & nodes
     is_list = table.kind == "Names"  # a list may well name only new nodes
-    if of_genome and side == "disease":
+    if table.kind == "FoldChanges":
         entries = ((name, "a node without links") for name in sorted(names - nodes))
         log.record(source, "unmatched", "disease(s) with fold changes but no link", entries)
         return
-    if not shared and not is_list and (table.name == "genes" or not names & annotated):
-        lacks = "matches no gene" if of_genome else f"shares no name with the {what}"
-        advice = ""
-        if of_genome and not annotated:
-            advice = " Ensembl ids need --genes or --gene-aliases."
+    if not (shared or is_list or names & annotated):
+        lacks = "matches no gene" if table.genome_wide else f"shares no name with the {what}"
         raise ValueError(
             f"{source} {lacks} of the links. It has {quote(sorted(names)[:3]) or 'none that match'}"
-            f"; the links have {quote(sorted(nodes)[:3])}.{advice}"
+            f"; the links have {quote(sorted(nodes)[:3])}."
         )
     log.note(source, f"covers {len(shared):,} of the {len(nodes):,} {what} of the links")
-    if of_genome:
-        if annotated and table.name != "genes":
-            unknown = ((name, "not annotated") for name in sorted(names - nodes - annotated))
-            log.record(source, "unmatched", "gene(s) that the annotation lacks", unknown)
+    if table.genome_wide:
         return
     if not is_list:
         lacking = ((node, f"not in {source}") for node in sorted(nodes - names))

@@ -1,11 +1,11 @@
 """From a user's files to a `Dataset`."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,22 +13,20 @@ import pandas as pd
 from sklnc._docs import fill_doc
 from sklnc._limits import check_limit
 from sklnc._side_tables import SIDE_TABLES
-from sklnc._utils import SIDES, Side, quote
+from sklnc._utils import SIDES, quote
 from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._merge import Tables, merge_tables
 from sklnc.datasets._names import (
     DiseaseResolver,
-    GeneResolver,
+    GeneSources,
+    GeneTable,
     Lexicon,
     Resolver,
     Vocabulary,
-    annotation_vocabulary,
-    fold,
-    gene_key,
 )
-from sklnc.datasets._tables import File, FilePath, LinkOptions, Ontology
+from sklnc.datasets._tables import File, FilePath, LinkOptions, Ontology, ResultOptions
 
 Paths = FilePath | Sequence[FilePath]
 Results = FilePath | Mapping[str, FilePath] | Sequence[FilePath | tuple[str, FilePath]]
@@ -47,6 +45,7 @@ def read_dataset(
     lncrna_mirna: FilePath | None = None,
     mirna_disease: FilePath | None = None,
     genes: FilePath | None = None,
+    former_genes: FilePath | None = None,
     expression: FilePath | None = None,
     differential_expression: Results | None = None,
     lncrna_features: FilePath | None = None,
@@ -58,6 +57,9 @@ def read_dataset(
     lncrna_column: str | None = None,
     disease_column: str | None = None,
     label_column: str | None = None,
+    group: str | None = None,
+    positive_in: Literal["disease", "control"] | None = None,
+    log_base: str | int | None = None,
     encoding: str | None = None,
     names_as_typed: bool = False,
 ) -> Dataset:
@@ -87,6 +89,8 @@ def read_dataset(
         Lists of pairs, such as the exports of starBase and HMDD, or 0/1 matrices.
     genes : path, optional
         A GENCODE or Ensembl GTF or GFF3, or a table of genes. Each lncRNA becomes a candidate.
+    former_genes : path, optional
+        An older annotation. Backtests use it in place of `genes`, and models read only its names.
     expression : path, optional
         GTEx's GCT, or genes x samples.
     differential_expression : dict, path or list, optional
@@ -96,7 +100,7 @@ def read_dataset(
         Any numbers, with gaps, in one row for each name or each pair of ``lncrna, disease``. They
         must not have been computed from the links.
     gene_aliases : path, optional
-        An HGNC table. The aliases and former symbols of lncRNAs become approved symbols.
+        An HGNC table. It gives each gene's approved symbol and its kind.
     disease_synonyms : path, optional
         Your own table of ``synonym, disease``, applied before any ontology.
     {species}
@@ -105,6 +109,7 @@ def read_dataset(
         without a header, the columns' numbers, from 1.
     label_column : str, optional
         The header of the column that says which rows are links, or "none" if all are.
+    {result_options}
     {encoding}
     names_as_typed : bool, default=False
         Use no built-in vocabulary or hierarchy. Only case and punctuation fold, and only the
@@ -129,7 +134,7 @@ class BuiltIn:
     log: ReadLog = field(default_factory=ReadLog)
     reports: list[pd.DataFrame] = field(default_factory=list)
     tables: Tables = field(default_factory=dict)
-    aliases: list[FilePath] = field(default_factory=list)
+    genes: GeneSources = field(default_factory=GeneSources)
 
 
 def read_onto(base: BuiltIn, **given: Any) -> Dataset:
@@ -139,12 +144,23 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
     columns = {role: given[f"{role}_column"] for role in (*SIDES, "label")}
     options = LinkOptions(given["species"], {role: str(v) for role, v in columns.items() if v})
 
+    of_results = ResultOptions(given["group"], given["positive_in"], given["log_base"])
+    if of_results != ResultOptions() and not given["differential_expression"]:
+        raise ValueError("group, positive_in and log_base go with differential_expression.")
+
     def read(name: str) -> list[tuple[str, Any]]:
-        declared, sift = SIDE_TABLES[name], _tables.gene_lines if name == "genes" else None
-        reader, found = getattr(_tables, declared.reader), []
-        for *disease, path in _each_file(given[name]):
+        declared, found = SIDE_TABLES[name], []
+        reader = getattr(_tables, declared.reader)
+        sift = _tables.gene_lines if declared.kind == "Annotation" else None
+        for disease, path in _each_file(given[name]):
             file = open_file(path, sift=sift, role=name, in_parts=declared.kind == "Square")
-            found.append((file.name, reader(file, declared.keys, options, *disease)))
+            if name == "differential_expression":
+                table = reader(file, declared.keys, options, disease, of_results).assign(
+                    is_own=True
+                )
+            else:
+                table = reader(file, declared.keys, options)
+            found.append((file.name, table))
         return found
 
     # The lists come first, since they may name the rows and columns of any other table.
@@ -154,11 +170,16 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         given["associations"], partial(open_file, role="associations"), options, base.reports
     )
     tables |= {name: read(name) for name in SIDE_TABLES if given[name] and name not in tables}
-    for _, changes in tables.get("differential_expression", ()):
-        changes["is_own"] = True
+    genes = _gene_sources(base, tables)
+    if given["gene_aliases"]:
+        file = open_file(given["gene_aliases"], role="gene_aliases")
+        genes.hgnc, genes.labels = (
+            [_tables.read_gene_aliases(file), *genes.hgnc],
+            [file.name, *genes.labels],
+        )
     for name, public in base.tables.items():
         # Two annotations may be of different assemblies, so the user's stands alone.
-        if name != "genes" or name not in tables:
+        if SIDE_TABLES[name].kind != "Annotation" or name not in tables:
             tables[name] = tables.get(name, []) + public
     for role, header in options.columns.items():
         if role not in options.found and header.casefold() != "none":
@@ -166,12 +187,7 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
                 f"No file has the {role} column {header!r}. {' '.join(log.headlines())}"
             )
 
-    key, synonyms = fold if as_typed else gene_key, None
-    paths = filter(None, [given["gene_aliases"], *base.aliases])
-    aliases = [
-        _tables.read_gene_aliases(open_file(path, role="gene_aliases"), key) for path in paths
-    ]
-    loci = [annotation_vocabulary(*genes, key, aliases) for genes in tables.get("genes", ())]
+    synonyms = None
     if given["disease_synonyms"]:
         file = open_file(given["disease_synonyms"], role="disease_synonyms")
         synonyms = _tables.read_disease_synonyms(file)
@@ -181,11 +197,8 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         identity = _diseases(synonyms, None, None, as_typed).identity
         edges, ontology, lexicon = _hierarchy(found, named, identity)
         tables["disease_hierarchy"] = [(source, edges)]
-    resolvers: dict[Side, Resolver] = {
-        "lncrna": Resolver("lncrna", aliases + loci) if as_typed else GeneResolver(aliases, loci),
-        "disease": _diseases(synonyms, ontology, lexicon, as_typed),
-    }
-    return merge_tables(reports, tables, resolvers, log)
+    diseases = _diseases(synonyms, ontology, lexicon, as_typed)
+    return merge_tables(reports, tables, GeneTable(genes, as_typed), diseases, log)
 
 
 @fill_doc
@@ -235,12 +248,25 @@ def read_scores(path: FilePath, log: ReadLog) -> pd.DataFrame:
     return table.assign(fold=folds, score=scores)
 
 
-def _each_file(files: Results) -> list[tuple[Any, ...]]:
-    """List `(path,)` or `(disease, path)` for each file."""
+def _each_file(files: Results) -> list[tuple[str | None, FilePath]]:
+    """List each file, after any disease that it was given for."""
     if isinstance(files, Mapping):
         return list(files.items())
     listed = [files] if isinstance(files, str | PathLike) else files
-    return [entry if isinstance(entry, tuple) else (entry,) for entry in listed]
+    return [entry if isinstance(entry, tuple) else (None, entry) for entry in listed]
+
+
+def _gene_sources(base: BuiltIn, own: Tables) -> GeneSources:
+    """Gather the annotations. A public one that the user's replaces still gives names and ids."""
+    sources = replace(base.genes)
+    for name, role in (("genes", "annotation"), ("former_genes", "former")):
+        annotations = [*own.get(name, ()), *base.tables.get(name, ())]
+        if annotations:
+            setattr(sources, role, annotations[0][1])
+            sources.releases = [*(table for _, table in annotations[1:]), *sources.releases]
+        if annotations and name == "genes":
+            sources.labels = [annotations[0][0], *sources.labels]
+    return sources
 
 
 def _read_files(

@@ -10,8 +10,8 @@ def pseudonyms(data: Dataset) -> dict[str, str]:
 
     Names that are only as the papers typed them have no hindsight, and get no number.
     """
-    side_info, resolver = data.side_info, data.resolvers.get("lncrna")
-    if not (side_info.has("genes") or (resolver and resolver.vocabularies)):
+    side_info = data.side_info
+    if not (side_info.has("genes") or data.gene_table.has_aliases):
         return {}
     facts: dict[str, list[str]] = {name: [] for name in [*data.lncrnas, *side_info.names("lncrna")]}
     tables: list[tuple[pd.DataFrame | None, list[str]]] = [

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -10,9 +11,12 @@ from sklnc._base import with_each_parameter
 from sklnc._docs import fill_doc
 from sklnc._utils import SIDES, Array, Seed, quote
 from sklnc.datasets import Dataset
+from sklnc.estimators import GraphBoostClassifier
 from sklnc.evaluation._leaks import tables_from_links
 from sklnc.evaluation._models import Recipe
-from sklnc.graph import SideInfo, evidence_for, is_among
+from sklnc.graph import SideInfo, evidence_for, first_years, is_among
+
+_MIN_LATER_LINKS = 30
 
 
 class LeakWarning(UserWarning):
@@ -60,14 +64,33 @@ class Referee:
         fate = "trusted, so the figures may leak" if self.trust_tables else "withheld"
         return f"seemingly computed from the links, and {fate}: {quote(self.suspects)}"
 
+    @cached_property
+    def years_found(self) -> pd.Series:
+        """The year of each link's first report; NaN if it has no date."""
+        links, evidence = self.data.associations, self.data.evidence
+        years = first_years(links if evidence is None else evidence)
+        return years.reindex(pd.MultiIndex.from_frame(links))
+
+    @cached_property
+    def check_year(self) -> int | None:
+        """The year that leaves a check about a quarter of the dated links, if dates suffice."""
+        found = self.years_found.dropna()
+        if len(found) < len(self.years_found) / 3:
+            return None
+        year = int(found.quantile(0.75, interpolation="lower"))
+        if (found > year).mean() < 0.15:
+            year -= 1
+        enough = (found > year).sum() >= _MIN_LATER_LINKS and (found <= year).mean() > 0.4
+        return year if enough else None
+
     def view(self, links: Array | None = None, year: int | None = None) -> Dataset:
         """Return the data with only the marked rows of its `associations`, and as of `year`."""
         data = self.data.without(self.withheld(self.data.side_info))
-        if links is None:
-            return data if year is None else data.until(year)
-        if year is not None:
-            data = replace(data, side_info=data.side_info.until(year))
-        return data.with_links(links)
+        if links is None and year is not None:
+            return data.until(year)
+        if (side_info := self._dated(data.side_info, year)) is not data.side_info:
+            data = replace(data, side_info=side_info)
+        return data if links is None else data.with_links(links)
 
     def model_for(self, model: Any, view: Dataset, year: int | None = None) -> Any:
         """Return an unfitted model that knows no more than a `view`, of any `year`.
@@ -85,7 +108,13 @@ class Referee:
                 return evidence_for(value, view.associations)
             return value
 
-        return model.build(view) if isinstance(model, Recipe) else with_each_parameter(model, cut)
+        if not isinstance(model, Recipe):
+            return with_each_parameter(model, cut)
+        built = model.build(view)
+        # An alias table has brought the names up to date. A backtest hides them, so no fit has them.
+        if isinstance(built, GraphBoostClassifier) and self.data.gene_table.has_aliases:
+            built.set_params(graph_scores__read_names=False)
+        return built
 
     def _cut_side_info(self, side_info: SideInfo, view: Dataset, year: int | None) -> SideInfo:
         if year is not None and side_info is self.data.side_info:
@@ -95,7 +124,15 @@ class Referee:
             s: side_info.names(s).difference(self.data.nodes(s)).union(view.nodes(s)) for s in SIDES
         }
         usable = side_info.replace(**dict.fromkeys(self.withheld(side_info)))
-        return (usable if year is None else usable.until(year)).among(nodes)
+        return self._dated(usable, year).among(nodes)
+
+    def _dated(self, side_info: SideInfo, year: int | None) -> SideInfo:
+        """Cut the tables to a `year`. Without one, hide the symbols that a check would hide."""
+        if year is not None:
+            return side_info.until(year)
+        if side_info.has("genes") and self.check_year is not None:
+            return side_info.with_symbols_until(self.check_year)
+        return side_info
 
     def _holds_links(self, name: str, table: pd.DataFrame) -> bool:
         if not set(SIDES) <= set(table.columns) or table.empty:
@@ -138,4 +175,5 @@ def make_model(
     -------
     estimator
     """
-    return Recipe(name, random_state, use_evidence).build(Referee(data, trust_tables).view())
+    referee = Referee(data, trust_tables)
+    return referee.model_for(Recipe(name, random_state, use_evidence), referee.view())

@@ -9,15 +9,13 @@ import numpy as np
 import pandas as pd
 
 from sklnc._utils import other_side
-from sklnc.datasets import Dataset
 from sklnc.evaluation._models import name_models
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation.list_check import ListCheck
-from sklnc.evaluation.trials import Trial, years_found
+from sklnc.evaluation.trials import Trial
 from sklnc.graph import sort_names
 from sklnc.ranking.lists import ListKind
 
-_MIN_LATER_LINKS = 30
 # The sample has as many lists as make so many pairs, but no fewer than the second number.
 _SAMPLED_PAIRS, _MIN_LISTS = 2_000_000, 20
 
@@ -58,21 +56,9 @@ class Checker:
 
     @cached_property
     def _by_year(self) -> Trial | None:
-        year = _cut_off(self.referee.data)
+        year = self.referee.check_year
         return None if year is None else Trial.of_year(self.model, self.referee, year)
 
     @cached_property
     def _at_random(self) -> Trial | None:
         return Trial.at_random(self.model, self.referee, self.random_state)
-
-
-def _cut_off(data: Dataset) -> int | None:
-    """Choose a year that leaves about a quarter of the dated links to find, if dates suffice."""
-    found = years_found(data).dropna()
-    if len(found) < len(data.associations) / 3:
-        return None
-    year = int(found.quantile(0.75, interpolation="lower"))
-    if (found > year).mean() < 0.15:
-        year -= 1
-    enough = (found > year).sum() >= _MIN_LATER_LINKS and (found <= year).mean() > 0.4
-    return year if enough else None

@@ -17,7 +17,7 @@ from sklnc.evaluation._pseudonyms import pseudonyms
 from sklnc.evaluation._referee import Referee
 from sklnc.evaluation.list_check import ListCheck
 from sklnc.genome import fold_changes_of
-from sklnc.graph import Pairs, first_years, is_among, sort_names
+from sklnc.graph import Pairs, is_among, sort_names
 from sklnc.metrics import per_disease_scores, pooled_aupr
 from sklnc.model_selection import HierarchyKFold, PairKFold
 from sklnc.ranking.lists import ListKind, score_pairs
@@ -41,7 +41,7 @@ class Trial:
     @classmethod
     def of_year(cls, model: Any, referee: Referee, year: int) -> Self:
         """Hide all that was first reported after a year."""
-        later = referee.data.associations[years_found(referee.data).to_numpy() > year]
+        later = referee.data.associations[referee.years_found.to_numpy() > year]
         return cls(model, referee, referee.view(year=year), later, year)
 
     @classmethod
@@ -161,9 +161,3 @@ class Trial:
         seen = self.past.with_genes_renamed(names) if names else self.past
         model = self.referee.model_for(self.model, seen, self.year)
         return model.fit(*seen.training_pairs()), names
-
-
-def years_found(data: Dataset) -> pd.Series:
-    """Return the year of each link's first report; NaN if it has no date."""
-    evidence = data.associations if data.evidence is None else data.evidence
-    return first_years(evidence).reindex(pd.MultiIndex.from_frame(data.associations))

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._utils import Array
-from sklnc.genome._table import GenomeTable, PairTerms, built_once, rows_of, with_gaps_filled
+from sklnc.genome._table import NOT_MEASURED, GenomeTable, PairTerms, built_once, rows_of
 from sklnc.graph import Graph, undated
 from sklnc.graph.linalg import cells_at, dense, product_at, reciprocal, scale, truncated_svd
 
@@ -37,15 +37,24 @@ def expression_of(graph: Graph) -> pd.DataFrame:
 def levels_of(graph: Graph) -> pd.DataFrame:
     """Return the lncRNAs' expression in the table's own units; NaN where it is unknown."""
     table = undated(graph.side_info.expression)
+    table.attrs = {}  # which pandas would copy at every step
     rows = rows_of(graph, "expression", table.index, graph.lncrnas.names)
     return table.reset_index(drop=True).reindex(rows).reset_index(drop=True)
+
+
+@built_once
+def units_of(graph: Graph) -> dict[str, str]:
+    """Return the words that follow a level of each sample."""
+    table = graph.side_info.expression
+    stated = table.attrs.get("units", {})
+    return {sample: stated.get(sample) or "(unit not stated)" for sample in table.columns}
 
 
 @built_once
 def expression_features(graph: Graph) -> pd.DataFrame:
     """Describe each lncRNA's level, its spread over the samples, and its pattern among them."""
     if not graph.side_info.has("expression"):
-        return pd.DataFrame({"expression_known": np.zeros(len(graph.lncrnas), dtype=np.float32)})
+        return pd.DataFrame(index=range(len(graph.lncrnas)))
     levels = expression_of(graph)
     means = levels.mean(axis=1)
     ranked = np.sort(levels.mask(levels.isna(), means, axis=0).to_numpy(), axis=1)
@@ -57,8 +66,7 @@ def expression_features(graph: Graph) -> pd.DataFrame:
     shapes = _shapes(graph)
     _, _, axes = truncated_svd(shapes[: graph.lncrnas.n_fitted], min(_N_PATTERNS, n_samples))
     features |= {f"pattern{i}": scores for i, scores in enumerate((shapes @ axes).T)}
-    table = with_gaps_filled(graph, pd.DataFrame(features).where(means.notna(), axis=0))
-    return table.assign(known=means.notna().astype(np.float32)).add_prefix("expression_")
+    return pd.DataFrame(features).where(means.notna(), axis=0).add_prefix("expression_")
 
 
 @built_once
@@ -78,7 +86,7 @@ def _directions(graph: Graph) -> np.ndarray:
 
 
 def _features(graph: Graph) -> dict[str, pd.DataFrame]:
-    return {LEVEL_FACTOR: expression_features(graph).drop(columns="expression_known")}
+    return {LEVEL_FACTOR: expression_features(graph)}
 
 
 def _coexpression(graph: Graph) -> PairTerms:
@@ -105,15 +113,19 @@ def _coexpression(graph: Graph) -> PairTerms:
 def _reasons(graph: Graph, rows: Array, cols: Array) -> list[str]:
     levels = expression_of(graph).iloc[rows]
     highest = levels.fillna(-np.inf).idxmax(axis=1)
-    return highest.where(levels.max(axis=1) > levels.min(axis=1), "").tolist()
+    highest = highest.where(levels.max(axis=1) > levels.min(axis=1), "")
+    return highest.mask(levels.isna().all(axis=1), NOT_MEASURED).tolist()
 
 
 def _facts(graph: Graph, row: int) -> dict[str, str]:
     levels = levels_of(graph).iloc[row].dropna()
     if levels.empty:
-        return {"expression": "not measured"}
-    highest = [f"{name} {level:.3g}" for name, level in levels.nlargest(_NAMED_SAMPLES).items()]
-    return {"expression": "; ".join([*highest, f"median {levels.median():.3g}"])}
+        return {"expression": NOT_MEASURED}
+    units, highest = units_of(graph), levels.nlargest(_NAMED_SAMPLES)
+    texts = [f"{name} {level:.3g} {units[name]}" for name, level in highest.items()]
+    unit = units[highest.index[0]]
+    alike = levels[[name for name in levels.index if units[name] == unit]]
+    return {"expression": "; ".join([*texts, f"median {alike.median():.3g} {unit}"])}
 
 
 def _explain(graph: Graph, row: int, col: int) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """How a gene changes in a disease."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,15 @@ from scipy import sparse
 
 from sklnc._utils import Array, count
 from sklnc.genome._locus import loci_of, locus_features
-from sklnc.genome._table import GenomeTable, PairTerms, built_once, rows_of
+from sklnc.genome._table import (
+    NOT_MEASURED,
+    GenomeTable,
+    PairTerms,
+    built_once,
+    is_new,
+    rows_of,
+    with_gaps_filled,
+)
 from sklnc.graph import Graph, called_changes
 from sklnc.graph.linalg import binary_matrix, cells_at, reciprocal, row_of_cells, scale
 
@@ -36,6 +44,10 @@ class FoldChanges:
         Each disease's own table, or equal shares of those of its nearest relatives, or none.
     sources : ndarray of str
         The study behind each stored cell of `own`.
+    is_too_new, is_old : ndarray of bool
+        The lncRNAs that were annotated after the old studies, and the tables that have one of those.
+    is_listed : sparse array of shape (n_lncrnas, n_measured)
+        Where a study that is not old has a row, called or not.
     """
 
     measured: pd.Index
@@ -43,11 +55,20 @@ class FoldChanges:
     neighbours: sparse.csr_array
     lenders: sparse.csr_array
     sources: Array
+    is_too_new: Array
+    is_old: Array
+    is_listed: sparse.csr_array
 
     def at(self, rows: Array, cols: Array) -> tuple[Array, Array]:
         """Return the change of each pair's lncRNA in its disease, and that of its neighbour."""
-        groups, own, neighbours = self._by_lenders
-        return cells_at(own, rows, groups[cols]), cells_at(neighbours, rows, groups[cols])
+        groups, pooled = self._by_lenders
+        return cells_at(pooled.own, rows, groups[cols]), cells_at(
+            pooled.neighbours, rows, groups[cols]
+        )
+
+    def is_measured(self, row: int) -> Array:
+        """Mark the tables that have a word on an lncRNA, if only that it did not change."""
+        return ~(self.is_too_new[row] & self.is_old) | (self.is_listed[[row]].toarray()[0] > 0)
 
     def lenders_of(self, col: int) -> list[int]:
         """Index the `measured` diseases whose tables stand for one disease."""
@@ -55,15 +76,18 @@ class FoldChanges:
         return self.lenders.indices[start:stop].tolist()
 
     def pair_features(self, rows: Array, cols: Array) -> dict[str, Array]:
-        """Describe pairs. The roots tame the largest changes."""
+        """Describe pairs. A gene that was not measured gets the average of those that were."""
         own, neighbours = self.at(rows, cols)
-        up, down = np.sqrt(np.maximum(own, 0)), np.sqrt(np.maximum(-own, 0))
-        return {
-            "up": up,
-            "down": down,
-            "is_up": own > 0,
-            "is_down": own < 0,
-            "up_only_here": up / np.sqrt(1 + self.gene_features["times_up"].to_numpy()[rows] ** 2),
+        features = _directions(own)
+        if self.is_too_new.any():
+            groups, pooled = self._by_lenders
+            lacks = self.is_too_new[rows] & pooled.is_old[groups[cols]]
+            lacks &= cells_at(pooled.is_listed, rows, groups[cols]) == 0
+            for name, means in self._mean_directions.items():
+                features[name] = np.where(lacks, means[groups[cols]], features[name])
+        times_up = self.gene_features["times_up"].to_numpy()[rows]
+        return features | {
+            "up_only_here": features["up"] / np.sqrt(1 + times_up**2),
             "neighbour_up": np.sqrt(np.maximum(neighbours, 0)),
             "neighbour_down": np.sqrt(np.maximum(-neighbours, 0)),
         }
@@ -88,11 +112,27 @@ class FoldChanges:
         return pd.DataFrame(features, dtype=np.float32)
 
     @cached_property
-    def _by_lenders(self) -> tuple[Array, sparse.csr_array, sparse.csr_array]:
-        """Group the diseases that borrow alike, as most do, and average each group's tables."""
+    def _by_lenders(self) -> tuple[Array, "FoldChanges"]:
+        """Group the diseases that borrow alike, as most do, and pool each group's tables."""
         lenders = pd.Series([tuple(self.lenders_of(col)) for col in range(self.lenders.shape[0])])
         shares = self.lenders[np.flatnonzero(~lenders.duplicated())].T
-        return lenders.factorize()[0], self.own @ shares, self.neighbours @ shares
+        pooled = {name: getattr(self, name) @ shares for name in ("own", "neighbours", "is_listed")}
+        return lenders.factorize()[0], replace(self, **pooled, is_old=self.is_old @ shares > 0)
+
+    @cached_property
+    def _mean_directions(self) -> dict[str, Array]:
+        """The mean of each of the `_directions` in each group, over the genes that are not new."""
+        own = self._by_lenders[1].own[np.flatnonzero(~self.is_too_new)].tocsr()
+        return {
+            name: np.bincount(own.indices, values, own.shape[1]) / max(own.shape[0], 1)
+            for name, values in _directions(own.data).items()
+        }
+
+
+def _directions(changes: Array) -> dict[str, Array]:
+    """Split changes by their sign. The roots tame the largest."""
+    up, down = np.sqrt(np.maximum(changes, 0)), np.sqrt(np.maximum(-changes, 0))
+    return {"up": up, "down": down, "is_up": changes > 0, "is_down": changes < 0}
 
 
 @built_once
@@ -104,22 +144,35 @@ def fold_changes_of(graph: Graph) -> FoldChanges:
     rows, genes = table["gene"].factorize()
     cols, measured = table["disease"].factorize(sort=True)
     changes = called_changes(table).to_numpy(dtype=np.float32)
-    called = np.flatnonzero(changes)
-    # Each cell has its row's number in the table, from 1. The last row, for no gene, is empty.
+    about = table.reindex(columns=["source", "of_former_genes"])
+    is_old = (about["of_former_genes"] == 1).to_numpy()
+    # The last row stands for a gene that the table lacks.
     shape = len(genes) + 1, len(measured)
-    numbers = sparse.csr_array((called + 1, (rows[called], cols[called])), shape=shape)
 
-    def look_up(names: pd.Index) -> tuple[sparse.csr_array, Array]:
-        cells = numbers[rows_of(graph, "differential_expression", genes, names)]
-        at = cells.data - 1
-        return sparse.csr_array((changes[at], cells.indices, cells.indptr), cells.shape), at
+    def numbered(is_kept: Array, places: Array) -> sparse.csr_array:
+        """Lay out some rows of the table as genes x diseases, by their numbers from 1."""
+        kept = np.flatnonzero(is_kept)
+        return sparse.csr_array((kept + 1, (rows[kept], cols[kept])), shape=shape)[places]
 
-    own, own_rows = look_up(graph.lncrnas.names)
-    neighbours = sparse.csr_array(own.shape, dtype=np.float32)
+    def changes_in(cells: sparse.csr_array) -> sparse.csr_array:
+        return sparse.csr_array((changes[cells.data - 1], cells.indices, cells.indptr), cells.shape)
+
+    places = rows_of(graph, "differential_expression", genes, graph.lncrnas.names)
+    next_door = np.full(len(places), -1)
     if graph.side_info.has("genes"):
-        neighbours, _ = look_up(loci_of(graph)["neighbour"].fillna(""))
-    sources = table.reindex(columns=["source"])["source"].astype(object).fillna("").to_numpy()
-    return FoldChanges(measured, own, neighbours, _lenders(graph, measured), sources[own_rows])
+        neighbours = loci_of(graph)["neighbour"].fillna("")
+        next_door = rows_of(graph, "differential_expression", genes, neighbours)
+    called = numbered(changes != 0, places)
+    return FoldChanges(
+        measured=measured,
+        own=changes_in(called),
+        neighbours=changes_in(numbered(changes != 0, next_door)),
+        lenders=_lenders(graph, measured),
+        sources=about["source"].astype(object).fillna("").to_numpy()[called.data - 1],
+        is_too_new=is_new(graph) & is_old.any() & (numbered(is_old, places).sum(axis=1) == 0),
+        is_old=np.bincount(cols, is_old, len(measured)) > 0,
+        is_listed=numbered(~is_old, places).sign(),
+    )
 
 
 def _lenders(graph: Graph, measured: pd.Index) -> sparse.csr_array:
@@ -148,13 +201,14 @@ def _row_maxima(matrix: sparse.csr_array) -> Array:
 
 
 def _features(graph: Graph) -> dict[str, pd.DataFrame]:
-    return {CHANGES_FACTOR: fold_changes_of(graph).gene_features}
+    changes = fold_changes_of(graph)
+    return {CHANGES_FACTOR: changes.gene_features.mask(pd.Series(changes.is_too_new), axis=0)}
 
 
 def _pair_terms(graph: Graph) -> PairTerms:
     changes = fold_changes_of(graph)
-    unnamed = locus_features(graph).get("name_unnamed", np.zeros(len(graph.lncrnas)))
-    is_named = 1 - np.asarray(unnamed)
+    unnamed = locus_features(graph).reindex(columns=["name_unnamed"])
+    is_named = 1 - with_gaps_filled(graph, unnamed).to_numpy().ravel()
 
     def describe(rows: Array, cols: Array) -> list[tuple[str, Array]]:
         features = changes.pair_features(rows, cols)
@@ -186,13 +240,22 @@ def _describe_pair(changes: FoldChanges, row: int, lenders: list[int], disease: 
         if source := changes.sources[cell]:
             origin.append(source)
         texts.append(f"{size} ({', '.join(origin)})" if origin else size)
+    if (
+        not texts
+        and changes.is_too_new[row]
+        and lenders
+        and not changes.is_measured(row)[lenders].any()
+    ):
+        return NOT_MEASURED
     return "; ".join(texts)
 
 
 def _facts(graph: Graph, row: int) -> dict[str, str]:
     changes = fold_changes_of(graph)
-    own = pd.Series(changes.own[[row]].toarray()[0], changes.measured)
+    own = pd.Series(changes.own[[row]].toarray()[0], changes.measured)[changes.is_measured(row)]
     tables = count(len(own), "disease(s)")
+    if own.empty:
+        return {"fold changes": NOT_MEASURED}
     if not own.any():
         return {"fold changes": f"not called in any of {tables}"}
     most = own.abs().idxmax()

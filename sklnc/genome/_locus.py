@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._utils import Array
-from sklnc.genome._table import GenomeTable, built_once, with_gaps_filled
+from sklnc.genome._table import GenomeTable, built_once
 from sklnc.graph import Graph, is_lncrna
 
 LOCUS_FACTOR, NAME_FACTOR = "its locus", "its name and gene family"
@@ -30,9 +30,18 @@ _NAME_KINDS = {
 def loci_of(graph: Graph) -> pd.DataFrame:
     """Return each lncRNA's row of the annotation, with the coding gene whose start is nearest.
 
-    That adds the columns ``neighbour, distance, opposite``, and counts of the genes around.
+    That adds the columns ``neighbour, distance, opposite``, and counts of the genes around. The
+    ``symbol``, ``named_in``, ``former_id`` and ``former_biotype`` are those of any former
+    annotation, since a model may read only what a backtest shows it too.
     """
-    genes = graph.side_info.genes.set_index("gene")
+    genes, former = graph.side_info.genes.set_index("gene"), graph.side_info.former_genes
+    then = genes if former is None else former.set_index("gene").reindex(genes.index)
+    genes = genes.assign(
+        symbol=then["symbol"].fillna(""),
+        named_in=then["named_in"],
+        former_id=then["ensembl_id"],
+        former_biotype=then["biotype"],
+    )
     start = genes["start"].where(genes["strand"] != "-", genes["end"])
     genes["at"] = start + _CHROMOSOME * genes["chromosome"].factorize(sort=True)[0]
     placed = genes.dropna(subset="at").sort_values(["at", "ensembl_id"]).reset_index()
@@ -44,7 +53,9 @@ def loci_of(graph: Graph) -> pd.DataFrame:
     near["coding_nearby"] = _within(coding["at"], near["at"], 250_000)
     near["lncrnas_nearby"] = _within(placed["at"][is_lncrna(placed["biotype"])], near["at"], 50_000)
     near = near.assign(**_overlaps(near))
-    families = family_of(genes["symbol"][genes["biotype"] == "protein_coding"])
+    families = family_of(
+        genes["symbol"][(genes["biotype"] == "protein_coding") & (genes["symbol"] != "")]
+    )
     near["neighbour_kin"] = near["neighbour"].map(families.map(families.value_counts()))
     # A linked gene that is itself coding would be its own neighbour.
     near = near.set_index("gene")[near["neighbour"].to_numpy() != near["gene"].to_numpy()]
@@ -55,13 +66,15 @@ def loci_of(graph: Graph) -> pd.DataFrame:
 def locus_features(graph: Graph) -> pd.DataFrame:
     """Describe each lncRNA's locus and the kind of its name in the annotation."""
     if not graph.side_info.has("genes"):
-        return pd.DataFrame({"locus_known": np.zeros(len(graph.lncrnas), dtype=np.float32)})
+        return pd.DataFrame(index=graph.lncrnas.names)
     loci = loci_of(graph)
     opposite, symbols = loci["opposite"].astype(float), loci["symbol"].fillna("")
     kinds = pd.DataFrame({k: symbols.str.fullmatch(p, case=False) for k, p in _NAME_KINDS.items()})
     kinds["other"] = ~kinds.any(axis=1)
+    biotypes = loci["former_biotype"].astype(object).str.casefold()
+    ids = loci["former_id"].astype(object).str.extract(r"(\d+)$")[0].astype(float)
     features = {
-        **{f"is_{b}": loci["biotype"].str.casefold() == b for b in _BIOTYPES},
+        **{f"is_{b}": (biotypes == b).where(biotypes.notna()) for b in _BIOTYPES},
         "log_length": np.log(loci["end"] - loci["start"] + 1),
         "log_distance": np.log(loci["distance"] + 100),
         "opposite_strand": opposite,
@@ -71,12 +84,10 @@ def locus_features(graph: Graph) -> pd.DataFrame:
         **{name: loci[name] for name in loci.columns if name.endswith("_overlap")},
         "neighbour_kin": np.log(loci["neighbour_kin"]),
         # Ids are given out in order, and the plainest genes were found first.
-        "id_number": loci["ensembl_id"].str.extract(r"(\d+)$")[0].astype(float).rank(pct=True),
+        "id_number": ids.rank(pct=True),
         **kinds.add_prefix("name_").astype(float).where(symbols != "", axis=0),
     }
-    known = loci["biotype"].notna()
-    table = with_gaps_filled(graph, pd.DataFrame(features).astype(float).where(known, axis=0))
-    return table.assign(locus_known=known.astype(np.float32))
+    return pd.DataFrame(features).astype(float)
 
 
 def family_of(symbols: pd.Series) -> pd.Series:
@@ -105,7 +116,7 @@ def _within(positions: pd.Series, centres: pd.Series, reach: int) -> Array:
 
 
 def _features(graph: Graph) -> dict[str, pd.DataFrame]:
-    table = locus_features(graph).drop(columns="locus_known")
+    table = locus_features(graph)
     of_name = table.columns.str.startswith("name_")
     return {LOCUS_FACTOR: table.loc[:, ~of_name], NAME_FACTOR: table.loc[:, of_name]}
 
@@ -127,14 +138,22 @@ def _describe_neighbour(locus: Any) -> str:
 
 def _facts(graph: Graph, row: int) -> dict[str, str]:
     locus = loci_of(graph).iloc[row]
-    if pd.isna(locus.start):
+    if pd.isna(locus.biotype):
         return {}
+    facts = {"locus": _describe_position(locus)}
+    if pd.notna(length := locus.get("length")):
+        facts["length"] = f"{length:,.0f} nt, for a typical transcript"
+    year = "" if pd.isna(locus.named_in) else f" in {locus.named_in:.0f}"
+    facts["annotated as"] = locus.symbol and f"{locus.symbol}{year}"
+    return facts | {"coding neighbour": _describe_neighbour(locus)}
+
+
+def _describe_position(locus: pd.Series) -> str:
+    if pd.isna(locus.start):
+        return "the annotation gives no position"
     span = f"{locus.chromosome}:{locus.start:,.0f}-{locus.end:,.0f}"
-    return {
-        "locus": f"{span} ({locus.strand})" if locus.strand else span,
-        "annotated as": locus.symbol,
-        "coding neighbour": _describe_neighbour(locus),
-    }
+    about = filter(None, [locus.strand, locus.assembly or "assembly not stated"])
+    return f"{span} ({', '.join(about)})"
 
 
 def _explain(graph: Graph, row: int, col: int) -> dict[str, str]:

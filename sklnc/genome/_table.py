@@ -14,6 +14,8 @@ from sklnc.graph import Graph, without_versions
 
 T = TypeVar("T")
 
+NOT_MEASURED = "not measured"
+
 #: Maps the rows and columns of some pairs, which may broadcast, to features with their factors.
 PairTerms: TypeAlias = Callable[[Array, Array], list[tuple[str, Array]]]
 
@@ -29,7 +31,8 @@ class GenomeTable:
     name : str
         Its keyword in `SideInfo`.
     features : callable
-        Maps a graph to a row of numbers for each lncRNA, in a table for each factor.
+        Maps a graph to a row of numbers for each lncRNA, in a table for each factor. The row
+        of a gene that was not measured is NaN.
     reason : str
         The column of a list that `reasons` fills.
     reasons : callable
@@ -74,6 +77,13 @@ def rows_of(graph: Graph, table: str, own: pd.Index, names: Iterable[str]) -> Ar
             f"{table} matches no gene. It has {quote(own[:3])}; the lncRNAs are {quote(genes[:3])}."
         )
     return rows
+
+
+def is_new(graph: Graph) -> Array:
+    """Mark the lncRNAs that the former annotation, if there is one, lacks."""
+    if not (graph.side_info.has("genes") and graph.side_info.has("former_genes")):
+        return np.zeros(len(graph.lncrnas), dtype=bool)
+    return ~graph.lncrnas.names.isin(graph.side_info.names_in("former_genes", "lncrna"))
 
 
 def with_gaps_filled(graph: Graph, features: pd.DataFrame) -> pd.DataFrame:

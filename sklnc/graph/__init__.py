@@ -5,6 +5,7 @@ from sklnc.graph._graph import Graph, Nodes
 from sklnc.graph._hierarchy import Hierarchy, on_cycles
 from sklnc.graph._kinds import (
     DATE,
+    LNCRNA_BIOTYPE,
     biotypes_of,
     called_changes,
     describe_non_logs,
@@ -23,6 +24,7 @@ from sklnc.graph._unread import UnreadTableWarning, warn_of_unread
 __all__ = [
     "DATE",
     "HOLDOUTS",
+    "LNCRNA_BIOTYPE",
     "Evidence",
     "Graph",
     "HashMask",

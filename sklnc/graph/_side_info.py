@@ -9,7 +9,7 @@ import pandas as pd
 from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import Side, check_choice
 from sklnc.graph._hierarchy import Hierarchy
-from sklnc.graph._kinds import kind_of, sides_of
+from sklnc.graph._kinds import kind_of, sides_of, without_later_symbols
 from sklnc.graph._pairs import sort_names
 
 
@@ -40,14 +40,20 @@ class SideInfo:
     mirna_disease : DataFrame, optional
         Columns ``mirna`` and ``disease``.
     genes : DataFrame, optional
-        Columns ``gene``, and any of ``ensembl_id, chromosome, start, end, strand, biotype``. Each
-        lncRNA is a node, and the coding genes are its neighbours. The past has the kind of a
-        gene's name only if ``named_in`` gives the annotation's year, and that is not later.
+        Columns ``gene``, and any of ``ensembl_id, chromosome, start, end, strand, assembly,
+        biotype, length``. Each lncRNA is a node, and the coding genes are its neighbours. The past
+        has the kind of a gene's name only if ``named_in`` gives a year that is not later.
+    former_genes : DataFrame, optional
+        An older annotation, with the same columns, and each gene under its name in `genes`. Its
+        name of that time is in ``symbol``. It is the past's `genes`, and a model learns from its
+        genes and reads only its names.
     expression : DataFrame, optional
-        Genes x samples, indexed by name or, with `genes`, by Ensembl id.
+        Genes x samples, indexed by name or, with `genes`, by Ensembl id. ``attrs["units"]`` may
+        give each sample's unit.
     differential_expression : DataFrame, optional
         Columns ``gene, disease, log2_fold_change``, and optionally ``adjusted_p`` and ``source``.
-        A gene without a row was not called. A disease without a row has no table.
+        A gene without a row was not called, or was not measured if the study is marked in
+        ``of_former_genes`` and the gene is newer than those. A disease without a row has no table.
     lncrna_features, disease_features : DataFrame, optional
         Any numbers, indexed by name, with NaN for gaps.
     pair_features : DataFrame, optional
@@ -87,6 +93,7 @@ class SideInfo:
         mirna_disease: Any = None,
         *,
         genes: Any = None,
+        former_genes: Any = None,
         expression: Any = None,
         differential_expression: Any = None,
         lncrna_features: Any = None,
@@ -165,8 +172,21 @@ class SideInfo:
         A table stays even if it is left empty, so that a model gets the same features from it.
         """
         tables = {name: kind_of(name).until(table, year) for name, table in self._tables.items()}
+        # Which genes a later annotation has, and of what kind, depends on later studies.
+        if "genes" in tables and "former_genes" in tables:
+            tables["genes"] = tables.pop("former_genes")
         edges = tables.get("disease_hierarchy")
         return self._with(tables, same_hierarchy=edges is self._tables.get("disease_hierarchy"))
+
+    def with_symbols_until(self, year: float) -> "SideInfo":
+        """Return today's tables, but with only those symbols for a model that the past has too."""
+        name = "former_genes" if self.has("former_genes") else "genes"
+        if not self.has(name):
+            return self
+        table = without_later_symbols(self._tables[name], year)
+        if table is self._tables[name]:
+            return self
+        return self._with(self._tables | {name: table}, same_hierarchy=True)
 
     def renamed(self, side: Side, names: Mapping[str, str]) -> "SideInfo":
         """Return a copy with some names of one side replaced."""

@@ -82,8 +82,9 @@ def explain_score(
         model, data, disease=disease, among=among, top=len(data.lncrnas), reasons=False
     )
     if not (is_own := ranked["lncrna"] == lncrna).any():
-        is_other = lncrna in data.reclassified
-        cause = "HGNC lists it as no lncRNA" if is_other else "it is not among the genes to rank"
+        cause = "it is not among the genes to rank"
+        if lncrna in data.not_lncrnas:
+            cause = f"it is no lncRNA today ({data.gene_table.genes[lncrna].description})"
         raise ValueError(f"{lncrna} is no candidate for {disease}: {cause}.")
     own, others = ranked[is_own], ranked[~is_own]
     # Evenly through the ranking, so that the sample is as typical as it can be.

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sklnc._utils import SIDES, Side, count, other_side
-from sklnc.datasets import Dataset, gene_records
+from sklnc.datasets import Dataset
 from sklnc.genome import fold_changes_of, tables_of
 from sklnc.graph import undated
 from sklnc.graph.linalg import cells_at
@@ -171,13 +171,13 @@ def _other_names(links: pd.DataFrame, side: Side, name: str) -> str:
 
 
 def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
-    record, links = gene_records(data, [name]).iloc[0], known_links(data, lncrna=name)
+    record, links = data.gene_table.records([name]).iloc[0], known_links(data, lncrna=name)
     graph = data.graph
     row = graph.lncrnas.names.get_loc(name)
     mirnas = data.side_info.mirnas[graph.mirna_profiles("lncrna")[[row]].indices]
     facts = {
         "ids": "; ".join(filter(None, record[["hgnc_id", "ensembl_id"]])),
-        "kind": record["locus_type"] or record["biotype"],
+        "kind": gene.description if (gene := data.gene_table.genes.get(name)) else "",
         "reported as": _other_names(links, "lncrna", name),
         "links": count_studies(links, "lncrna"),
     }

@@ -58,7 +58,7 @@ class ListKind:
         """
         if self.side == "lncrna":
             return np.ones(len(data.diseases), dtype=bool)
-        pool = ~data.lncrnas.isin(data.reclassified)
+        pool = ~data.lncrnas.isin(data.not_lncrnas)
         if self.unstudied:
             pool &= data.lncrnas.isin(data.unstudied)
         if self.genes is not None:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pandas as pd
 from markupsafe import Markup
 
-from sklnc.datasets import Dataset, gene_records
+from sklnc.datasets import Dataset
 
 _PAPER = re.compile(r"(PMID \d+|DOI 10\.\d+/[^\s;]*[^\s;,.)])")
 _HGNC = "https://www.genenames.org"
@@ -16,7 +16,7 @@ _HGNC = "https://www.genenames.org"
 
 def gene_links(data: Dataset, names: Iterable[str]) -> pd.DataFrame:
     """Return each gene's ids, its ``locus_type``, and the ``url`` of its page or of a search."""
-    table = gene_records(data, list(dict.fromkeys(names)))[["hgnc_id", "ensembl_id", "locus_type"]]
+    table = data.gene_table.records(dict.fromkeys(names))
     urls = [
         ""
         if data.synthetic

@@ -23,7 +23,9 @@ _USES = {
     "diseases": "further diseases",
     "gene_aliases": "gene symbols",
     "disease_names": "disease names",
-    "genes": "loci",
+    "genes": "genes",
+    "gene_names": "positions and further names of genes",
+    "former_genes": "the annotation that the model learnt from",
     "differential_expression": "fold changes",
     "lncrna_mirna": "lncRNA-miRNA interactions",
     "mirna_disease": "miRNA-disease associations",
@@ -121,4 +123,5 @@ def _among(genes: GeneList) -> str:
     if "log2_fold_change" in genes.genes:
         text += f" Its fold changes counted as those of {genes.disease}"
         text += " where the adjusted p was under 0.05." if "adjusted_p" in genes.genes else "."
+        text += f" In it, {genes.direction}."
     return text

@@ -7,7 +7,7 @@ import numpy as np
 
 from sklnc._utils import Array, count
 from sklnc.datasets import Dataset
-from sklnc.genome import expression_of, fold_changes_of, levels_of
+from sklnc.genome import expression_of, fold_changes_of, levels_of, units_of
 
 _MAX_BARS, _HEIGHT = 60, 20
 # A log2 fold change of this size fills its half of the picture.
@@ -47,6 +47,7 @@ class Pictures:
             self._levels, self._logarithms = (
                 f(graph).to_numpy() for f in (levels_of, expression_of)
             )
+            self._units = units_of(graph)
             self.labels["expression"] = _labels(self._samples)
         self._expression, self._change = cache(self._draw_expression), cache(self._draw_changes)
 
@@ -61,7 +62,8 @@ class Pictures:
             return None
         top = np.nanargmax(self._logarithms[row])
         shares = np.nan_to_num(2 ** (self._logarithms[row] - self._logarithms[row, top]))
-        caption = f"Highest in {self._samples[top]} ({self._levels[row, top]:.3g})"
+        sample = self._samples[top]
+        caption = f"Highest in {sample}: {self._levels[row, top]:.3g} {self._units[sample]}"
         return _bars("expression", _HEIGHT * shares, _HEIGHT, (int(top),), caption)
 
     def _draw_changes(self, row: int, own: tuple[int, ...]) -> Picture | None:
@@ -70,7 +72,7 @@ class Pictures:
         heights = np.clip(changes / _FULL_CHANGE, -1, 1) * _HEIGHT / 2
         caption = (
             f"Up in {(changes > 0).sum()}, down in {(changes < 0).sum()} of "
-            f"{count(len(changes), 'disease(s)')}"
+            f"{count(self._changes.is_measured(row).sum(), 'disease(s)')}"
         )
         return _bars("changes", heights, _HEIGHT // 2, own, caption)
 

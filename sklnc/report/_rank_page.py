@@ -73,11 +73,7 @@ class _Lists:
         }
         self.shared = {
             "urls": {side: table["url"].to_dict() for side, table in self.ids.items()},
-            "other_loci": {
-                name: kind
-                for name, kind in self.ids["lncrna"]["locus_type"].items()
-                if data.resolver("lncrna").is_other_locus(name)
-            },
+            "doubts": {name: data.gene_table.doubt_of_kind(name) for name in shown["lncrna"]},
             "columns": shown.columns,
             "own": genes.candidates.to_dict("index") if genes else {},
             "known": _known_among(result),

@@ -173,6 +173,8 @@ def _among(listing: Listing, genes: GeneList) -> str:
     if not listing.kind.unstudied:
         tally = "; ".join(f"{status} {counts[status]:,}" for status in STATUSES if status in counts)
         texts.append(f"Your {count(len(genes.genes), 'row(s)')}, by status: {tally}.")
+        if genes.direction:
+            texts.append(f"In your table, {genes.direction}.")
         if "not recognised" in counts and not genes.data.side_info.has("genes"):
             texts.append("With --dataset human or --genes, more are recognised.")
     if "adjusted_p" in genes.genes and not genes.cut_offs:

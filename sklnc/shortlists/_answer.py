@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -39,6 +39,9 @@ def shortlist(
     among: FilePath | pd.DataFrame | Iterable[str] | None = None,
     max_padj: float | None = None,
     min_log2fc: float | None = None,
+    group: str | None = None,
+    positive_in: Literal["disease", "control"] | None = None,
+    log_base: str | int | None = None,
     top: int = 20,
     unstudied: bool = False,
     check: FilePath | Iterable[FilePath] = (),
@@ -59,6 +62,7 @@ def shortlist(
         as PyDESeq2 and scanpy return. Its fold changes then count as that disease's.
     max_padj, min_log2fc : float, optional
         Of `among`, rank only the genes with at most this adjusted p, and at least this change.
+    {result_options}
     {top}
     unstudied : bool, default=False
         List only lncRNAs that have no link to any disease.
@@ -82,20 +86,26 @@ def shortlist(
     """
     queries = Queries.read(data, disease, lncrna)
     about: Dataset | GeneList = data
-    cut_offs: dict[str, Any] = {"max_padj": max_padj, "min_log2fc": min_log2fc}
+    of_table: dict[str, Any] = {
+        "max_padj": max_padj,
+        "min_log2fc": min_log2fc,
+        "group": group,
+        "positive_in": positive_in,
+        "log_base": log_base,
+    }
     if among is not None:
         if len(diseases := queries.named.get("disease", [])) != 1 or "lncrna" in queries.names:
             raise ValueError("among takes one disease, which its genes are for, and no lncrna.")
-        about = read_gene_list(among, data, disease=diseases[0], **cut_offs)
-    elif max_padj is not None or min_log2fc is not None:
-        raise ValueError("max_padj and min_log2fc go with among.")
+        about = read_gene_list(among, data, disease=diseases[0], **of_table)
+    elif idle := [name for name, value in of_table.items() if value is not None]:
+        raise ValueError(f"{idle[0]} goes with among.")
     question = Question(about, model, trust_tables, random_state)
     check = [check] if isinstance(check, str | PathLike) else list(check)
     options = {
         "disease": queries.typed("disease"),
         "lncrna": queries.typed("lncrna"),
         "among": question.genes.name if question.genes else None,
-        **cut_offs,
+        **of_table,
         "top": top,
         "unstudied": unstudied,
         "check": check,

@@ -8,22 +8,34 @@ import pandas as pd
 
 from sklnc._docs import fill_doc
 from sklnc._utils import Array
-from sklnc.genome import FoldChanges, expression_features, fold_changes_of, locus_features
+from sklnc.genome import (
+    FoldChanges,
+    expression_features,
+    fold_changes_of,
+    locus_features,
+    with_gaps_filled,
+)
 from sklnc.graph import Graph, SideInfo
 from sklnc.transformers.base import CrossFitTransformer, Featurizer, NodeRows
 
 
 class GeneFeatures(CrossFitTransformer):
-    """A transformer that gives each pair its lncRNA's row of the table that `_table` builds."""
+    """A transformer that gives each pair its lncRNA's row of the table that `_features_of` builds."""
 
     _reads_labels = False
+    _known_column: str
 
     def __init__(self, *, side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)
 
     @abstractmethod
+    def _features_of(self, graph: Graph) -> pd.DataFrame:
+        """Describe each lncRNA of `graph`, with NaN for what is unknown."""
+
     def _table(self, graph: Graph) -> pd.DataFrame:
-        """Describe each lncRNA of `graph`."""
+        features = self._features_of(graph)
+        is_known = features.notna().any(axis=1).astype(np.float32)
+        return with_gaps_filled(graph, features).assign(**{self._known_column: is_known})
 
     def _featurizer(self, graph: Graph) -> NodeRows:
         return NodeRows(self._table(graph).to_numpy(), np.empty((len(graph.diseases), 0)))
@@ -60,9 +72,10 @@ class LocusFeatures(GeneFeatures):
     'log_length'
     """
 
-    _reads_tables = ("genes",)
+    _reads_tables = ("genes", "former_genes")
+    _known_column = "locus_known"
 
-    def _table(self, graph: Graph) -> pd.DataFrame:
+    def _features_of(self, graph: Graph) -> pd.DataFrame:
         return locus_features(graph)
 
 
@@ -99,8 +112,9 @@ class ExpressionFeatures(GeneFeatures):
     """
 
     _reads_tables = ("expression", "genes")
+    _known_column = "expression_known"
 
-    def _table(self, graph: Graph) -> pd.DataFrame:
+    def _features_of(self, graph: Graph) -> pd.DataFrame:
         return expression_features(graph)
 
 
@@ -139,7 +153,7 @@ class FoldChangeFeatures(CrossFitTransformer):
     """
 
     _reads_labels = False
-    _reads_tables = ("differential_expression", "genes")
+    _reads_tables = ("differential_expression", "genes", "former_genes")
 
     def __init__(self, *, side_info: SideInfo | None = None) -> None:
         super().__init__(side_info=side_info)

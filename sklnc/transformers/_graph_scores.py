@@ -33,6 +33,9 @@ class GraphScores(CrossFitTransformer):
     {evidence}
     yearly_decay : float, default=0.3
         The weight that a report keeps with each year of age.
+    read_names : bool, default=True
+        Without an annotation, let the length and the family of an lncRNA's name count. Turn it off
+        for today's symbols, which a gene gets only once it is studied.
     {side_info}
     {masks}
 
@@ -63,6 +66,7 @@ class GraphScores(CrossFitTransformer):
         *,
         evidence: pd.DataFrame | None = None,
         yearly_decay: float = 0.3,
+        read_names: bool = True,
         side_info: SideInfo | None = None,
         holdout: str = "mixed",
         n_folds: int = 5,
@@ -71,6 +75,7 @@ class GraphScores(CrossFitTransformer):
         super().__init__(side_info=side_info, holdout=holdout, n_folds=n_folds, mask_seed=mask_seed)
         self.evidence = evidence
         self.yearly_decay = yearly_decay
+        self.read_names = read_names
 
     def transform_by_factor(self, X: Any) -> dict[str, Array]:
         """Split ``transform(X)`` into one matrix for each kind of evidence. They add up to it."""
@@ -97,7 +102,7 @@ class GraphScores(CrossFitTransformer):
         self.score_names_ = list(self._featurizer(graph).by_name(first, first))
 
     def _featurizer(self, graph: Graph) -> PairScores:
-        return PairScores(graph, self.yearly_decay)
+        return PairScores(graph, self.yearly_decay, self.read_names)
 
     def _feature_names(self) -> list[str]:
         return self.score_names_

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -12,16 +11,6 @@ from sklnc._vocabulary.words import is_true_synonym
 from sklnc.datasets._log import ReadLog
 
 Counts = list[tuple[str, int]]
-
-
-class Gene(NamedTuple):
-    """A gene as HGNC lists it. `is_lncrna` is None if its kind is unknown."""
-
-    symbol: str
-    locus_type: str
-    is_lncrna: bool | None
-    hgnc_id: str
-    ensembl_id: str
 
 
 class Vocabulary:
@@ -34,10 +23,6 @@ class Vocabulary:
     ----------
     doubts : dict
         Why a key that leads nowhere is kept as typed.
-    genes : dict
-        The `Gene` of each approved symbol's key, lncRNA or not.
-    other_aliases : dict
-        The symbol behind each alias of a gene that is no lncRNA.
     """
 
     def __init__(
@@ -51,8 +36,6 @@ class Vocabulary:
         self.source, self.key = source, key
         self.preferred = {key(name): name for name in sorted(set(preferred))}
         self.doubts: dict[str, str] = {}
-        self.genes: dict[str, Gene] = {}
-        self.other_aliases: dict[str, str] = {}
         aliases = list(aliases)
         for synonym, name in synonyms:
             if is_true_synonym(synonym, name):
@@ -79,10 +62,6 @@ class Vocabulary:
             return f"left alone: an alias of {', '.join(targets)}"
         if targets or key in self.preferred:
             return None
-        if gene := self.genes.get(key):
-            return f"left alone: the symbol of a locus that is no lncRNA ({gene.locus_type})"
-        if symbol := self.other_aliases.get(key):
-            return f"left alone: an alias of {symbol}, which is no lncRNA"
         return f"left alone: {self.doubts[key]}" if key in self.doubts else None
 
 
@@ -110,20 +89,6 @@ class Resolver:
     def identifier(self, name: str) -> str | None:
         """Return a node's id in the built-in vocabulary."""
         return None
-
-    def gene(self, symbol: str) -> Gene | None:
-        """Return the gene that has this as its approved symbol."""
-        key = self.key(symbol)
-        return next((v.genes[key] for v in self.vocabularies if key in v.genes), None)
-
-    def other_gene(self, alias: str) -> str:
-        """Return the symbol of a gene that is no lncRNA and has this alias; empty if none has."""
-        key = self.key(alias)
-        return next((v.other_aliases[key] for v in self.vocabularies if key in v.other_aliases), "")
-
-    def is_other_locus(self, name: str) -> bool:
-        """Tell whether a vocabulary has this as the symbol of a gene that is no lncRNA."""
-        return (gene := self.gene(name)) is not None and gene.is_lncrna is False
 
     def match(self, names: Iterable[str], nodes: Iterable[str]) -> dict[str, str]:
         """Find the node of each name that has one. Of equal nodes the first is taken."""
@@ -185,19 +150,12 @@ class Resolver:
         for vocabulary in self.vocabularies:
             doubts = [(name, doubt) for name in sorted(links) if (doubt := vocabulary.doubt(name))]
             log.record(vocabulary.source, "ambiguous", what, doubts, links)
-            if self.side == "lncrna":  # for diseases, the hierarchy's overlap says the same
-                lacking = [
-                    (name, "kept as typed")
-                    for name in sorted(links)
-                    if not (vocabulary.lookup(name) or vocabulary.doubt(name))
-                ]
-                log.record(vocabulary.source, "unmatched", what, lacking, links)
 
     def _shown(self, identity: str, typed: Counts) -> str:
-        """Choose the commonest spelling, or the preferred name for a gene or for aliases alone."""
+        """Choose the commonest spelling or, if only aliases were typed, the preferred name."""
         direct = [(name, count) for name, count in typed if self.key(name) == identity]
         name = commonest(direct or typed)
-        return self.preferred(name) if self.side == "lncrna" or not direct else name
+        return name if direct else self.preferred(name)
 
 
 def commonest(spellings: Counts) -> str:

@@ -1,5 +1,6 @@
 """The public sources. Each module declares one as `SOURCE`, with its credits, files and parser."""
 
+import hashlib
 import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,11 +9,13 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from sklnc._cache import kept
 from sklnc.datasets._download import fetch_file
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._tables import File, FilePath
 
-#: What a source's files hold, by name: "associations", "gene_aliases" or a side table's keyword.
+#: What a source's files hold, by name: "associations", a side table's keyword, or a field of
+#: `GeneSources`.
 Parsed: TypeAlias = dict[str, Any]
 
 
@@ -81,16 +84,20 @@ class Reading:
         return opened
 
     def r_table(self, file: PublicFile) -> pd.DataFrame:
-        """Read the one data frame of an R data file."""
-        import rdata
+        """Read the one data frame of an R data file. That takes seconds, so it is kept."""
+        content = self.open(file).content
+        return kept(("R table", hashlib.sha256(content).digest()), lambda: _parse_r_table(content))
 
-        # A tibble is a data frame.
-        tibble = dict.fromkeys(["tbl_df", "tbl"], rdata.conversion.dataframe_constructor)
-        classes: dict[Any, Any] = {**rdata.conversion.DEFAULT_CLASS_MAP, **tibble}
-        content = io.BytesIO(self.open(file).content)
-        tables = rdata.read_rda(content, constructor_dict=classes, default_encoding="utf-8")
-        (table,) = tables.values()
-        return table.rename(columns=str).reset_index(drop=True)
+
+def _parse_r_table(content: bytes) -> pd.DataFrame:
+    import rdata
+
+    # A tibble is a data frame.
+    tibble = dict.fromkeys(["tbl_df", "tbl"], rdata.conversion.dataframe_constructor)
+    classes: dict[Any, Any] = {**rdata.conversion.DEFAULT_CLASS_MAP, **tibble}
+    tables = rdata.read_rda(io.BytesIO(content), constructor_dict=classes, default_encoding="utf-8")
+    (table,) = tables.values()
+    return table.rename(columns=str).reset_index(drop=True)
 
 
 def credit(sources: Iterable[Source]) -> str:

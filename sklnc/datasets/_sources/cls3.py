@@ -20,9 +20,9 @@ _JUNCTIONS = PublicFile(
 
 
 def _parse(reading: Reading) -> Parsed:
-    # The files list only the conserved genes, so the annotation gives the others.
-    genes = reading.earlier["genes"]
-    ids = pd.Index(genes["ensembl_id"][is_lncrna(genes["biotype"])])
+    # The files list only the conserved genes, so the annotation of their time gives the others.
+    genes = reading.earlier["former_genes"]
+    ids = pd.Index(genes["ensembl_id"][is_lncrna(genes["biotype"])].unique())
     conserved = {}
     for column, file in {"conserved_exon": _EXONS, "conserved_junction": _JUNCTIONS}.items():
         versioned = reading.open(file).text.split()

@@ -5,6 +5,7 @@ import io
 import pandas as pd
 
 from sklnc.datasets._sources import Parsed, PublicFile, Reading, Source
+from sklnc.graph import without_versions
 
 _CHANGES = PublicFile(
     used_for="differential_expression",
@@ -50,7 +51,9 @@ def _parse(reading: Reading) -> Parsed:
     table = table.melt(["gene", "ensembl_id"], list(_TCGA), "code", "log2_fold_change").dropna()
     codes = table.pop("code")
     changes = table.assign(disease=codes.map(_TCGA), source="GEPIA2, TCGA-" + codes)
-    return {"differential_expression": changes}
+    ids = without_versions(changes["ensembl_id"])
+    # It was computed on the genes of 2015, so it has no word on those annotated since.
+    return {"differential_expression": changes.assign(ensembl_id=ids, of_former_genes=1)}
 
 
 SOURCE = Source(

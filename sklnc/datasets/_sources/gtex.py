@@ -16,7 +16,9 @@ def _parse(reading: Reading) -> Parsed:
     # R has made dots of the brackets and hyphens.
     tissues = levels.columns.str.replace(r"[_ ]+", " ", regex=True)
     levels.columns = tissues.str.replace(r" \.(.*)\.$", r" (\1)", regex=True).str.replace(".", "-")
-    return {"expression": levels.assign(gene=table["Description"].astype(object), ensembl_id="")}
+    levels = levels.assign(gene=table["Description"].astype(object), ensembl_id="")
+    levels.attrs["unit"] = "TPM"
+    return {"expression": levels}
 
 
 SOURCE = Source(

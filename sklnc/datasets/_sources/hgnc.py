@@ -1,6 +1,7 @@
 """HGNC: approved gene symbols, with their aliases and former symbols."""
 
 from sklnc.datasets._sources import Parsed, PublicFile, Reading, Source
+from sklnc.datasets._tables import read_gene_aliases
 
 _SYMBOLS = PublicFile(
     used_for="gene_aliases",
@@ -11,8 +12,7 @@ _SYMBOLS = PublicFile(
 
 
 def _parse(reading: Reading) -> Parsed:
-    # It is read with the user's own aliases, since their options decide how names fold.
-    return {"gene_aliases": reading.path(_SYMBOLS)}
+    return {"hgnc": [read_gene_aliases(reading.open(_SYMBOLS))], "labels": ["HGNC"]}
 
 
 SOURCE = Source(
@@ -21,7 +21,7 @@ SOURCE = Source(
     citation="Seal et al. 2023",
     reference="Seal RL et al. Genenames.org: the HGNC resources in 2023. Nucleic Acids Res "
     "2023;51:D1003. doi:10.1093/nar/gkac888",
-    terms="symbols. CC0.",
+    terms="symbols, aliases, ids and kinds. CC0.",
     files=[_SYMBOLS],
     parse=_parse,
 )

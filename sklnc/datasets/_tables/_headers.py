@@ -47,6 +47,11 @@ _HEADERS = {
     "previous": ("prev(ious)?symbols?",),
     "ensembl": ("ensemblgeneid",),
     "hgnc": ("hgncid",),
+    "entrez": ("entrezid|ncbigeneid",),
+    "refseq": ("refseq(accession|ids)",),
+    "genbank": ("ena|accessionnumbers",),
+    "ucsc": ("ucscid",),
+    "lncipedia": ("lncipedia(id)?",),
     "locus": ("locustype", "locusgroup"),
     "status": ("status",),
     "gene_name": (

@@ -2,12 +2,11 @@
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
-from sklnc.datasets._names import Gene, Vocabulary, clean, disease_key, mirna_key
+from sklnc.datasets._names import HGNC_COLUMNS, Vocabulary, clean, disease_key, mirna_key
 from sklnc.datasets._tables._columns import read_table
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._links import LinkOptions, read_links
@@ -15,7 +14,7 @@ from sklnc.datasets._tables._matrix import Matrix, find_matrix
 from sklnc.datasets._tables._sheets import Sheet, holds_array, read_array, read_sheets
 
 _GENCODE_GENE_FIELD = 5
-_LNCRNA_LOCUS = r"(?i)rna, long non-coding|non-coding rna|li?ncrna|^$"
+_ACCESSIONS = ["refseq", "genbank", "ucsc", "lncipedia"]
 
 
 def read_similarity(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
@@ -62,7 +61,7 @@ def _gene_of(title: str) -> str:
 def read_mirna_links(file: File, roles: Sequence[str], options: LinkOptions) -> pd.DataFrame:
     """Read which miRNAs go with each lncRNA or disease, under the miRNAs' keys."""
     table = read_links(file, roles, options)
-    table = table.loc[table["linked"], [*roles, "pmid"]].dropna(axis=1, how="all")
+    table = table.loc[table["linked"], [*roles, "pmid", "year"]].dropna(axis=1, how="all")
     if table.empty:
         raise ValueError(f"There are no links in {file.name}.")
     keys = {name: mirna_key(name) for name in sorted(table["mirna"].unique())}
@@ -72,35 +71,17 @@ def read_mirna_links(file: File, roles: Sequence[str], options: LinkOptions) -> 
     return table.assign(mirna=table["mirna"].map(keys))
 
 
-def read_gene_aliases(file: File, key: Callable[[str], str]) -> Vocabulary:
-    """Read an HGNC table. Only an lncRNA takes in its aliases; any gene takes in its ids."""
-    kinds = ["aliases", "previous", "ensembl", "hgnc"]
-    table = read_table(file, ["symbol"], [*kinds, "locus", "status"])
-    if table.columns.intersection(kinds).empty:
+def read_gene_aliases(file: File) -> pd.DataFrame:
+    """Read the live genes of an HGNC table, with the `HGNC_COLUMNS`."""
+    naming = ["aliases", "previous", "ensembl", "hgnc", "entrez"]
+    table = read_table(file, ["symbol"], [*naming, *_ACCESSIONS, "locus", "status"])
+    if table.columns.intersection(naming).empty:
         raise ValueError(f"{file.name} needs a column 'alias_symbol' or 'prev_symbol'.")
-    table = table.reindex(columns=["symbol", *kinds, "locus", "status"]).astype(object).fillna("")
-    table = table[~(table["status"] + table["symbol"]).str.contains("(?i)withdrawn|merged")]
-    is_lncrna = table["locus"].str.contains(_LNCRNA_LOCUS).to_numpy(dtype=bool)
-
-    def pairs(rows: np.ndarray, *columns: str) -> list[tuple[str, str]]:
-        return [
-            (alias, symbol)
-            for column in columns
-            for symbol, cell in zip(table["symbol"][rows], table[column][rows], strict=True)
-            for alias in re.split(r"\s*\|\s*|,\s+", cell)
-            if alias
-        ]
-
-    aliases = pairs(is_lncrna, *kinds) + pairs(~is_lncrna, "ensembl", "hgnc")
-    vocabulary = Vocabulary(file.name, key, table["symbol"][is_lncrna], aliases)
-    for alias, symbol in pairs(~is_lncrna, "aliases", "previous"):
-        vocabulary.other_aliases.setdefault(key(alias), symbol)
-    verdicts = pd.Series(is_lncrna, table.index, object).mask(
-        table["locus"].str.contains("(?i)unknown"), None
-    )
-    genes = map(Gene, table["symbol"], table["locus"], verdicts, table["hgnc"], table["ensembl"])
-    vocabulary.genes = {key(gene.symbol): gene for gene in genes}
-    return vocabulary
+    table = table.reindex(columns=[*HGNC_COLUMNS, *_ACCESSIONS, "status"]).astype(object).fillna("")
+    table["ucsc"] = table["ucsc"].str.replace(r"\.\d+", "", regex=True)
+    table["accessions"] = list(map("|".join, table[_ACCESSIONS].to_numpy().tolist()))
+    is_withdrawn = (table["status"] + table["symbol"]).str.contains("(?i)withdrawn|merged")
+    return table.loc[~is_withdrawn, HGNC_COLUMNS]
 
 
 def read_disease_synonyms(file: File) -> Vocabulary:

@@ -6,17 +6,20 @@ from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, Side
 from sklnc.graph._kinds import _genome, _plain
 from sklnc.graph._kinds._genome import (
+    LNCRNA_BIOTYPE,
     biotypes_of,
     called_changes,
     describe_non_logs,
     is_lncrna,
     one_change_each,
+    without_later_symbols,
     without_versions,
 )
 from sklnc.graph._kinds._plain import DATE, undated
 
 __all__ = [
     "DATE",
+    "LNCRNA_BIOTYPE",
     "biotypes_of",
     "called_changes",
     "describe_non_logs",
@@ -25,6 +28,7 @@ __all__ = [
     "one_change_each",
     "sides_of",
     "undated",
+    "without_later_symbols",
     "without_versions",
 ]
 

@@ -9,10 +9,13 @@ import pandas as pd
 from sklnc._utils import Side, quote
 from sklnc.graph._kinds._plain import DATE, Kind, PairNumbers
 
-_LNCRNA = (
+#: The biotypes under which GENCODE and Ensembl have filed lncRNAs, in any case.
+LNCRNA_BIOTYPE = (
     r"li?nc_?rna|antisense(_rna)?|processed_transcript|sense_(intronic|overlapping)|non_coding|"
     r"3prime_overlapping_ncrna|(macro|bidirectional_promoter)_lncrna"
 )
+_TEXTS = ["ensembl_id", "chromosome", "strand", "biotype", "symbol", "assembly"]
+_NUMBERS = "log2_fold_change", "adjusted_p", "of_former_genes", DATE
 _STRANDS = {"1": "+", "+1": "+", "-1": "-"}
 # DESeq2 goes up to about 30, for a gene without reads in one group.
 _MAX_LOG2 = 40
@@ -20,8 +23,8 @@ _SIGNIFICANT = 0.05
 
 
 def is_lncrna(biotypes: pd.Series) -> pd.Series:
-    """Mark the biotypes under which GENCODE and Ensembl have filed lncRNAs."""
-    return biotypes.str.fullmatch(_LNCRNA, case=False).astype(bool)
+    """Mark the biotypes of lncRNAs."""
+    return biotypes.str.fullmatch(LNCRNA_BIOTYPE, case=False).astype(bool)
 
 
 def biotypes_of(genes: pd.DataFrame) -> pd.Series:
@@ -34,6 +37,12 @@ def without_versions(ids: Any) -> Any:
     return ids.str.replace(r"\.\d+$", "", regex=True)
 
 
+def without_later_symbols(genes: pd.DataFrame, year: float) -> pd.DataFrame:
+    """Blank the symbols not dated to `year` or before: a gene gets its symbol once it is studied."""
+    is_later = ~(genes["named_in"] <= year) & (genes["symbol"] != "")
+    return genes.assign(symbol=genes["symbol"].mask(is_later, "")) if is_later.any() else genes
+
+
 class Annotation(Kind):
     """About a node: its locus. Its lncRNAs are nodes, and its other genes their neighbours.
 
@@ -44,12 +53,12 @@ class Annotation(Kind):
         if not isinstance(value, pd.DataFrame) or "gene" not in value.columns:
             raise ValueError(f"{self.name} must be a DataFrame with the column 'gene'.")
         given, genes = value.reset_index(drop=True), self._text(value["gene"])
-        texts = given.reindex(columns=["ensembl_id", "chromosome", "strand", "biotype", "symbol"])
+        texts = given.reindex(columns=_TEXTS)
         texts = texts.astype(object).assign(biotype=biotypes_of(given))
         texts = texts.fillna({"symbol": genes}).fillna("").astype(str)
         texts["ensembl_id"] = without_versions(texts["ensembl_id"])
         texts["strand"] = texts["strand"].replace(_STRANDS)
-        numeric = ["start", "end", "named_in", *given.columns.intersection([DATE])]
+        numeric = ["start", "end", "named_in", *given.columns.intersection(["length", DATE])]
         numbers = self._numbers(given.reindex(columns=numeric), genes)
         table = pd.concat([genes.rename("gene"), texts.astype(object), numbers], axis=1)
         table = table.drop_duplicates(ignore_index=True)
@@ -69,10 +78,7 @@ class Annotation(Kind):
         return super().renamed(table, side, spellings).drop_duplicates("gene")
 
     def until(self, table: pd.DataFrame, year: float) -> pd.DataFrame:
-        # A gene gets its symbol once it is studied, so one without a date may tell the future.
-        table = super().until(table, year)
-        is_later = ~(table["named_in"] <= year) & (table["symbol"] != "")
-        return table.assign(symbol=table["symbol"].mask(is_later, "")) if is_later.any() else table
+        return without_later_symbols(super().until(table, year), year)
 
     def align(self, table: pd.DataFrame, names: pd.Index) -> pd.DataFrame:
         """Return the row of each name, with NaN for one that the table lacks."""
@@ -84,7 +90,7 @@ class FoldChanges(PairNumbers):
 
     def check(self, value: Any) -> pd.DataFrame:
         table = self._frame(value, (*self.keys, "log2_fold_change")).drop_duplicates()
-        checked = super().check(table.filter([*self.keys, "log2_fold_change", "adjusted_p", DATE]))
+        checked = super().check(table.filter([*self.keys, *_NUMBERS]))
         for disease, changes in checked.groupby("disease")["log2_fold_change"]:
             if fault := describe_non_logs(changes.dropna().to_numpy()):
                 raise ValueError(f"{self.name} for {disease!r} {fault}.")

@@ -152,7 +152,9 @@ class NodeNumbers(Kind):
     def check(self, value: Any) -> pd.DataFrame:
         table = self._indexed(value.to_frame() if isinstance(value, pd.Series) else value)
         self._once_each(table.index)
-        return self._numbers(table, table.index)
+        numbers = self._numbers(table, table.index)
+        numbers.attrs = value.attrs  # which may have the columns' units
+        return numbers
 
     def names(self, table: pd.DataFrame, side: Side) -> list[str]:
         return table.index.tolist() if self.keys_of(side) else []

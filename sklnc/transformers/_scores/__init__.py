@@ -36,14 +36,15 @@ FAMILIES: tuple[Callable[[Context, Array, Array], Scores], ...] = (
 class PairScores:
     """Score pairs in one graph. Only the pairs asked for are scored; what serves all is kept."""
 
-    def __init__(self, graph: Graph, yearly_decay: float) -> None:
-        self.context = Context(graph, yearly_decay)
+    def __init__(self, graph: Graph, yearly_decay: float, read_names: bool) -> None:
+        self.context = Context(graph, yearly_decay, read_names)
 
     def __call__(self, rows: Array, cols: Array) -> Array:
         return np.array(list(self.by_name(rows, cols).values()), dtype=np.float32).T
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PairScores, (self.context.graph, self.context.yearly_decay)
+        context = self.context
+        return PairScores, (context.graph, context.yearly_decay, context.read_names)
 
     def by_name(self, rows: Array, cols: Array) -> dict[str, Array]:
         """Compute each score for the pairs at `rows` and `cols`."""

@@ -18,8 +18,8 @@ T = TypeVar("T")
 class Context:
     """One graph, masked or not, and what has been computed from its links so far."""
 
-    def __init__(self, graph: Graph, yearly_decay: float) -> None:
-        self.graph, self.yearly_decay = graph, yearly_decay
+    def __init__(self, graph: Graph, yearly_decay: float, read_names: bool) -> None:
+        self.graph, self.yearly_decay, self.read_names = graph, yearly_decay, read_names
         self._kept: dict[str, Any] = {}
 
     def keep(self, name: str, build: Callable[[], T]) -> T:

@@ -2,9 +2,13 @@
 
 Two small regressions are fitted to the links of each graph, masked or not. One sets the linked
 genes against all genes, and one each link against other genes for the same disease.
+
+With a former annotation, they learn from its genes alone. The tables lack the newer genes, and
+that must not be learnt as a sign of anything.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,6 +37,8 @@ _MAX_LINKS, _GENES_PER_LINK = 4_000, 15
 _THRESHOLD_QUANTILES = 0.5, 0.8, 0.95
 # A larger "family" is only a way of naming, such as LINC or RP11.
 _MAX_FAMILY_SIZE = 50
+# Fewer genes than this give no average to go by.
+_MIN_PEERS = 20
 
 
 def genome_scores(context: Context, rows: Array, cols: Array) -> Scores:
@@ -60,14 +66,16 @@ class _Priors:
     ----------
     log_odds : ndarray
         Each gene's log-odds of being linked, of late, against the typical gene's.
+    by_factor : dict
+        The part of those that is due to each factor.
     gene_weight, pair_weights
         What `log_odds` and each feature of a pair weigh in telling a link from another gene.
     """
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.measured = graph, _measured(graph)
-        self.linked = (graph.degrees("lncrna") > 0) & self.measured
         self.background = _background(graph)
+        self.linked = (graph.degrees("lncrna") > 0) & self.background
         tables = genome.tables_of(graph.side_info)
         self.describers = [table.pair_terms(graph) for table in tables if table.pair_terms]
         self.log_odds, self.gene_weight = np.zeros(len(self.linked)), 0.0
@@ -76,11 +84,10 @@ class _Priors:
             self._fit_pairs()
 
     def gene_terms(self, rows: Array) -> Iterator[tuple[str, Array]]:
-        """Yield the factor of each of the genes' features, with its share of their prior."""
+        """Yield each factor, with its share of the genes' prior."""
         if self.linked.any():
-            features, factors = self._gene_features()
-            weights = self.coefficients * self.gene_weight * self.measured[rows, None]
-            yield from zip(factors, (features[rows] * weights).T, strict=True)
+            for factor, log_odds in self.by_factor.items():
+                yield factor, log_odds[rows] * self.gene_weight * self.measured[rows]
 
     def pair_terms(self, rows: Array, cols: Array) -> Iterator[tuple[str, Array]]:
         """Yield the factor of each of the pairs' features, with its share of their prior."""
@@ -90,16 +97,37 @@ class _Priors:
                 yield factor, weight * values
 
     def _fit_genes(self) -> None:
-        graph, (features, _) = self.graph, self._gene_features()
+        graph, (features, factors, lacking) = self.graph, self._gene_features()
         recent = graph.links
         if graph.evidence is not None:
             recent = graph.evidence.weights(graph.links.shape, _YEARLY_DECAY)
         # The root keeps a few famous genes from being all that is learnt.
         weights = np.cbrt(recent.sum(axis=1)[self.linked])
         examples = features[self.linked], features[self.background]
-        self.coefficients = _regress(*examples, weights / weights.mean(), 1, _GENE_PENALTY)
-        log_odds = features @ self.coefficients
+        coefficients = _regress(*examples, weights / weights.mean(), 1, _GENE_PENALTY)
+        self.by_factor = {}
+        for factor in dict.fromkeys(factors):
+            log_odds = features @ np.where(np.array(factors) == factor, coefficients, 0).astype("f")
+            if factor in lacking:
+                log_odds = self._with_averages(log_odds, lacking[factor])
+            self.by_factor[factor] = log_odds
+        log_odds = np.sum(list(self.by_factor.values()), axis=0)
         self.log_odds = np.where(self.measured, log_odds, np.median(log_odds[self.linked]))
+
+    def _with_averages(self, log_odds: Array, is_lacking: Array) -> Array:
+        """Give a gene that was not measured the average odds of those like it that were.
+
+        That is far above the median's, as most lncRNAs are barely expressed. A gene that a user's
+        study has called is like the others that it called.
+        """
+        is_called, is_known = _called_of_late(self.graph), self.background & ~is_lacking
+        for genes, peers in (
+            (is_lacking, is_known),
+            (is_lacking & is_called, is_known & is_called),
+        ):
+            if genes.any() and peers.sum() >= _MIN_PEERS:
+                log_odds[genes] = np.log(np.exp(log_odds[peers]).mean())
+        return log_odds
 
     def _fit_pairs(self) -> None:
         def describe(rows: Array, cols: Array) -> Array:
@@ -107,58 +135,81 @@ class _Priors:
             return np.column_stack([self.log_odds[rows], *features])
 
         links, random = self.graph.links.tocoo(), np.random.default_rng(0)
-        kept = random.permutation(np.flatnonzero(self.measured[links.row]))[:_MAX_LINKS]
+        kept = random.permutation(np.flatnonzero(self.background[links.row]))[:_MAX_LINKS]
         rows, cols = links.row[kept], links.col[kept]
-        others = random.choice(self.background, len(rows) * _GENES_PER_LINK)
+        others = random.choice(np.flatnonzero(self.background), len(rows) * _GENES_PER_LINK)
         examples = describe(rows, cols), describe(others, np.repeat(cols, _GENES_PER_LINK))
         weights = self.graph.degrees("lncrna")[rows] ** -0.5
         self.gene_weight, *self.pair_weights = _regress(
             *examples, weights, np.repeat(weights, _GENES_PER_LINK), _PAIR_PENALTY
         )
 
-    def _gene_features(self) -> tuple[Array, list[str]]:
-        """Return the genes' standardised features, and the factor of each."""
-        graph, background = self.graph, self.background
-        features, factors = _from_tables(graph)
-        if not graph.side_info.has("genes"):
-            return features, factors
-        shares = _standardise(_linked_in_family(graph, self.linked)[:, None], background)
-        return np.hstack([features, shares]), [*factors, genome.NAME_FACTOR]
+    def _gene_features(self) -> "_Features":
+        features = _from_tables(self.graph)
+        if not self.graph.side_info.has("genes"):
+            return features
+        shares = _standardise(_linked_in_family(self.graph, self.linked)[:, None], self.background)
+        values, factors = (
+            np.hstack([features.values, shares]),
+            [*features.factors, genome.NAME_FACTOR],
+        )
+        return _Features(values, factors, features.lacking)
 
     def _pair_features(self, rows: Array, cols: Array) -> list[tuple[str, Array]]:
         return [term for describe in self.describers for term in describe(rows, cols)]
 
 
+class _Features(NamedTuple):
+    """The genes' standardised features, each one's factor, and who lacks all those of a factor."""
+
+    values: Array
+    factors: list[str]
+    lacking: dict[str, Array]
+
+
 @genome.built_once
 def _measured(graph: Graph) -> Array:
-    """Mark the lncRNAs of the annotation or, without one, those that were measured."""
+    """Mark the lncRNAs of the annotation, now or formerly. Without one, those that were measured."""
     if graph.side_info.has("genes"):
-        return is_lncrna(genome.loci_of(graph)["biotype"].fillna("none")).to_numpy()
-    is_expressed = genome.expression_features(graph)["expression_known"] > 0
+        now, then = genome.loci_of(graph)[["biotype", "former_biotype"]].fillna("").T.to_numpy()
+        return (is_lncrna(pd.Series(now)) | is_lncrna(pd.Series(then))).to_numpy()
+    is_expressed = genome.expression_features(graph).notna().any(axis=1)
     is_called = genome.fold_changes_of(graph).gene_features["ever"] > 0
     return is_expressed.to_numpy() | is_called.to_numpy()
 
 
+@genome.built_once
 def _background(graph: Graph) -> Array:
-    """Index the genes that the linked ones are set against."""
-    return np.flatnonzero(_measured(graph)[: graph.lncrnas.n_fitted])
+    """Mark the genes that the regressions learn from."""
+    is_fitted = np.arange(len(graph.lncrnas)) < graph.lncrnas.n_fitted
+    return _measured(graph) & ~genome.is_new(graph) & is_fitted
 
 
 @genome.built_once
-def _from_tables(graph: Graph) -> tuple[Array, list[str]]:
-    background = _background(graph)
+def _called_of_late(graph: Graph) -> Array:
+    """Mark the genes that change in a study that could have measured any gene, as a user's could."""
+    changes = genome.fold_changes_of(graph)
+    return abs(changes.own).multiply(changes.is_listed).sum(axis=1) > 0
+
+
+@genome.built_once
+def _from_tables(graph: Graph) -> _Features:
+    background, lacking = _background(graph), {}
     blocks: list[tuple[str, pd.DataFrame | Array]] = []
     for table in genome.tables_of(graph.side_info):
         for factor, features in table.features(graph).items():
+            lacking[factor] = features.isna().all(axis=1).to_numpy()
+            features = features.fillna(features[background].median()).fillna(0)
             blocks.append((factor, features))
             nonlinear = features.filter(table.nonlinear)
             for quantile in _THRESHOLD_QUANTILES:
-                thresholds = nonlinear.iloc[background].quantile(quantile)
+                thresholds = nonlinear[background].quantile(quantile)
                 blocks.append((factor, (nonlinear - thresholds).clip(lower=0)))
     if graph.side_info.has("lncrna_features"):
         blocks.append((Factor.SUPPLIED, standard_profiles(graph, "lncrna_features")))
+    values = np.hstack([block for _, block in blocks], dtype=np.float32)
     factors = [factor for factor, block in blocks for _ in range(block.shape[1])]
-    return _standardise(np.hstack([block for _, block in blocks]), background), factors
+    return _Features(_standardise(values, background), factors, lacking)
 
 
 def _standardise(values: Array, among: Array) -> Array:

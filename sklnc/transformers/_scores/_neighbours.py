@@ -143,4 +143,4 @@ def name_families(graph: Graph) -> sparse.csr_array:
         cells = np.arange(len(families)), families
         return sparse.csr_array((np.ones(len(families), dtype=np.float32), cells))
 
-    return graph.once("name families", build, ["genes"])
+    return graph.once("name families", build, ["genes", "former_genes"])

@@ -22,34 +22,39 @@ def node_scores(context: Context, rows: Array, cols: Array) -> Scores:
     graph, at = context.graph, dict(zip(SIDES, (rows, cols), strict=True))
     yield from ((f"{side}_is_new", ~graph.nodes(side).observed[at[side]]) for side in SIDES)
     yield from ((f"{side}_unlinked", graph.degrees(side)[at[side]] == 0) for side in SIDES)
-    lncrna_fame, disease_fame = context.keep("fame", lambda: _fame(graph, context.recent))
+    lncrna_fame, disease_fame = context.keep("fame", lambda: _fame(context))
     yield "attention", lncrna_fame[rows] + disease_fame[cols]
-    for name, values in context.keep("lncrna", lambda: list(_lncrna_scores(graph))):
+    for name, values in context.keep("lncrna", lambda: list(_lncrna_scores(context))):
         yield f"lncrna_{name}", values[rows]
     for name, values in context.keep("disease", lambda: list(_disease_scores(context))):
         yield f"disease_{name}", values[cols]
 
 
-def _fame(graph: Graph, recent: sparse.csr_array) -> tuple[Array, Array]:
+def _fame(context: Context) -> tuple[Array, Array]:
     """Measure, on a log scale, how much each lncRNA and each disease is being studied.
 
     An lncRNA counts for more if its `recent` reports are spread over many diseases, and if its
     family (SNHG, -AS) is in fashion.
     """
+    graph, recent = context.graph, context.recent
     spread = recent.log1p().sum(axis=1)
     fashion = _mean_of_others(
         name_families(graph), np.log1p(spread), graph.degrees("lncrna") > 0, 2
     )
     if graph.side_info.has("genes"):  # whose own scores weigh an unstudied gene's name
         fashion = np.where(graph.degrees("lncrna") > 0, fashion, 0)
+    elif not context.read_names:
+        fashion = np.zeros_like(fashion)
     return np.log(0.1 + spread) + fashion, np.log(0.1 + recent.sum(axis=0))
 
 
-def _lncrna_scores(graph: Graph) -> Scores:
+def _lncrna_scores(context: Context) -> Scores:
     """Score each lncRNA."""
+    graph = context.graph
     yield from _either_side(graph, "lncrna")
     # A gene gets a short name, in place of a catalogue number, once it is studied.
-    if not graph.side_info.has("genes"):  # whose own scores read the kind of name
+    # An annotation's own scores read the kind of name instead.
+    if context.read_names and not graph.side_info.has("genes"):
         yield "name_brevity", graph.once("brevity", lambda: _brevity(graph.lncrnas))
     if graph.side_info.has("lncrna_mirna"):
         degrees, profiles = np.log1p(graph.degrees("lncrna")), mirna_directions(graph, "lncrna")
