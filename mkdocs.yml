@@ -11,6 +11,7 @@ nav:
   - First run: index.md
   - "Tutorial: from RNA-seq to the bench": tutorial.md
   - The whole genome: genome.md
+  - The literature: literature.md
   - Your own data: your-data.md
   - Names: names.md
   - The shortlist: shortlist.md

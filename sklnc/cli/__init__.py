@@ -17,12 +17,13 @@ from sklnc.cli._explain import explain
 from sklnc.cli._loo import loo
 from sklnc.cli._rank import rank
 from sklnc.cli._score import score
+from sklnc.cli._update import update
 
 __all__ = ["main"]
 
 
 @click.group(
-    commands=[rank, explain, evaluate, audit, loo, score],
+    commands=[rank, explain, evaluate, audit, loo, score, update],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try it: sklnc rank --dataset demo --disease "synthetic blorquim 1"',
 )

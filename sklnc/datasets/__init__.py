@@ -6,6 +6,7 @@ from sklnc.datasets._fetch import fetch_fu2018, fetch_lncrnadisease, fetch_mndr
 from sklnc.datasets._gene_list import STATUSES, GeneList, read_gene_list
 from sklnc.datasets._genes import gene_records
 from sklnc.datasets._human import fetch_human
+from sklnc.datasets._literature import current_papers, update_papers
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._read import read_dataset, read_reports, read_scores
 from sklnc.datasets._synthetic import make_dataset
@@ -15,6 +16,7 @@ __all__ = [
     "Dataset",
     "GeneList",
     "ReadLog",
+    "current_papers",
     "fetch_files",
     "fetch_fu2018",
     "fetch_human",
@@ -27,4 +29,5 @@ __all__ = [
     "read_gene_list",
     "read_reports",
     "read_scores",
+    "update_papers",
 ]

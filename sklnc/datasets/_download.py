@@ -19,10 +19,15 @@ def is_offline() -> bool:
     return os.environ.get("SKLNC_OFFLINE", "").strip().casefold() not in ("", *OFF)
 
 
+def data_folder(data_home: FilePath | None) -> Path:
+    """Return the folder in which downloads are kept."""
+    home = data_home or os.environ.get("SKLNC_DATA") or platformdirs.user_cache_path("sklnc")
+    return Path(home).expanduser()
+
+
 def fetch_file(place: str, sha256: str, data_home: FilePath | None) -> Path:
     """Download a file if it is missing. One that is there is checked, and never overwritten."""
-    home = data_home or os.environ.get("SKLNC_DATA") or platformdirs.user_cache_path("sklnc")
-    target, url = Path(home).expanduser() / place, BASE_URL + quote(place)
+    target, url = data_folder(data_home) / place, BASE_URL + quote(place)
     if target.exists():
         with target.open("rb") as file:
             found = hashlib.file_digest(file, "sha256").hexdigest()
