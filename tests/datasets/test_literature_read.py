@@ -101,8 +101,9 @@ def test_the_title_tells_the_kind(title, kind):
 @pytest.mark.parametrize("year", ["2019", "2019.0", "2,019", "2019 Mar", "2019-03-04"])
 def test_ids_and_years_as_people_type_them(year):
     ids = ["91000001.0", "91,000,002", "PMID: 91000003", "https://x.example/91000004/", " 91000005"]
+    ids += ["9.1000006E+07", "\uff191000007"]
     table = pd.DataFrame({"PubMed ID": ids, "Year": year, "Article title": "ZIB1"})
-    expected = [[f"9100000{n}", 2019, "ZIB1", "article"] for n in range(1, 6)]
+    expected = [[f"9100000{n}", 2019, "ZIB1", "article"] for n in range(1, 8)]
     assert rows(read_papers(table, ReadLog())) == expected
 
 
@@ -110,7 +111,8 @@ def test_ids_and_years_as_people_type_them(year):
     ("text", "cause"),
     [
         ("pmid,year\n1,2020\n", "a column for each of: pmid, title"),
-        ("pmid,year,title\n", "no row with both"),
+        ("pmid,year,title\n", "no paper with both"),
+        ("pmid,title\n3.1E+07,a\n", "without a usable PubMed id .*3.1E"),
         ("pmid,title,Title\n1,a,b\n", "the title could be in any of"),
         ("pmid,year,title\n1,2020,ZIB1, in rot\n", "row 2: more cells"),
     ],

@@ -72,7 +72,7 @@ class Client:
     def search(self, query: str, may_restart: bool = True) -> list[Json]:
         """Return all the records of a query, or raise an OSError."""
         records: list[Json] = []
-        seen, files, cursor, total = set[str](), [], "*", 0
+        seen, files, cursor, total = set[str](), list[Path](), "*", 0
         while True:
             key = hashlib.sha256(f"{_address()} {query} {cursor}".encode()).hexdigest()
             file = self.folder / f"{key[:20]}.json"

@@ -4,6 +4,7 @@ import html
 import re
 from dataclasses import dataclass
 from datetime import date
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -33,6 +34,7 @@ _COLUMNS = {
     "download": "download",
 }
 _PMID = re.compile(r"(?i)(?:pmid:?|https?://\S+/)?0*([1-9]\d{0,8})(?:[.,]0{1,2}|/)?")
+_EXPONENT = re.compile(r"([1-9])[.,](\d+)[eE]\+?0?([1-8])")
 _GROUP_MARK = re.compile(r"\s|(?<=\d)[,.'\u2019](?=\d{3})")
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 _TAG = re.compile(r"(?i)</?(?:[biup]|su[bp]|em|strong|italic|bold|scp?|span|mml:\w+)(?: \w+=.*?)?>")
@@ -80,7 +82,8 @@ def read_papers(
     cells = pd.concat(usable(found, ["pmid", "title"]))
     table = tidy(cells, file.name, log)
     if table.empty:
-        raise ValueError(f"{file.name} has no row with both a PubMed id and a title.")
+        losses = " ".join(line for line in log.headlines() if line.startswith(file.name))
+        raise ValueError(f"{file.name} has no paper with both a PubMed id and a title. {losses}")
     file.check_spelling(table["title"])
     stamps = [stamp for text in cells["download"].unique() if (stamp := STAMP.search(text))]
     try:
@@ -163,6 +166,10 @@ def one_row_each(table: pd.DataFrame) -> pd.DataFrame:
 def _pmid(text: str) -> str:
     if text.isascii() and text.isdigit() and len(text) < 10:
         return text.lstrip("0")
+    text = normalize("NFKC", text)
+    if match := _EXPONENT.fullmatch(text):  # of use only if no digit was rounded away
+        n_more = int(match[3])
+        return match[1] + match[2][:n_more] if len(match[2]) >= n_more else ""
     match = _PMID.fullmatch(_GROUP_MARK.sub("", text))
     return match[1] if match else ""
 
@@ -193,7 +200,8 @@ def _years(cells: pd.DataFrame) -> pd.Series:
     """Date a paper of next year's issue, or of none, by its first indexing."""
 
     def year_in(text: str) -> int | None:
-        match = _YEAR.search(re.sub(r"^\s*([12])\W(?=\d{3}\b)", r"\1", text))  # as in "2,019"
+        text = re.sub(r"^\s*([12])\W(?=\d{3}(?!\d))", r"\1", normalize("NFKC", text))  # "2,019"
+        match = _YEAR.search(text)
         return int(match[0]) if match else None
 
     stated, indexed = (
