@@ -65,8 +65,9 @@ disease_similarity : similarity builder
 """,
     "evidence": """
 evidence : DataFrame
-    One row a report, with ``lncrna``, ``disease`` and optionally ``pmid`` and ``year``, as in
-    `Dataset.evidence`. Only reports of training links are read, up to the year in which the last
+    One row a report, with ``lncrna``, ``disease`` and optionally ``pmid``, ``year`` and
+    ``weight``, as in `Dataset.evidence`.
+    Only reports of training links are read, up to the year in which the last
     of those links was found, and a mask hides them with their link. A paper counts for at most
     thirty times as many links as the median paper has.
 """,

@@ -24,7 +24,7 @@ def result_files(command: str, options: Mapping[str, Any]) -> list[str]:
     if command == "loo":
         return ["ranks.csv", *(f"summary.{suffix}" for suffix in _TABLES), "reading.csv", RECORD]
     if command == "explain":
-        return ["known.csv", "facts.csv", "factors.csv", "reading.csv", RECORD]
+        return ["known.csv", "facts.csv", "factors.csv", "retracted.csv", "reading.csv", RECORD]
     if command == "rank":
         names = ["candidates.csv", "unstudied.csv", "candidates.xlsx", "methods.txt"]
         if options.get("among"):

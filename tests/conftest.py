@@ -22,8 +22,9 @@ settings.load_profile("sklnc")
 
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
-    """Keep the tests out of the user's own cache."""
+    """Keep the tests out of the user's own cache, and away from the live literature."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKLNC_OFFLINE", "1")
         patch.setenv("SKLNC_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 

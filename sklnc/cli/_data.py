@@ -70,6 +70,12 @@ class DataSource(Source):
             from sklnc.datasets import fetch_files
 
             fetch_files(self._name)  # what is kept must not hide a file that has been replaced
+        if self._name == "human" and "papers" not in own:
+            from sklnc.datasets import current_papers
+
+            # As a file of the key, so that new titles are always noticed.
+            path = current_papers()
+            self._given["papers"] = str(path) if path else False
         where = os.environ.get("SKLNC_DATA")  # which the list of sources names
         super().__init__(self._given | {"data": (self._name, demo_unstudied, where)})
 

@@ -13,7 +13,6 @@ from sklnc.cli._question import question_options, read_question
 if TYPE_CHECKING:
     import pandas as pd
 
-_MAX_PAPERS = 3
 # An effect under this changes the odds by less than a hundredth.
 _SLIGHT = 0.01
 
@@ -30,7 +29,8 @@ def explain(**options: Any) -> None:
 
     A known pair gets the names and papers that report it. Any other gets its rank, and what raised
     and lowered its score; give the options of your `sklnc rank` to get the same rank. One name
-    alone gets what is known of it. Writes known.csv, facts.csv, any factors.csv, and run.json.
+    alone gets what is known of it. Writes known.csv, facts.csv, any factors.csv and retracted.csv,
+    and run.json.
     """
     # It is run with the options of a ranking, whose results must stay.
     run = Run(options["out"] / "explain" if (options["out"] / "report.html").exists() else None)
@@ -49,6 +49,8 @@ def explain(**options: Any) -> None:
             "known": ranking.known_links(data, **names),
             "facts": ranking.known_facts(data, **names),
         }
+        if len(retracted := ranking.known_links(data, retracted=True, **names)):
+            tables["retracted"] = retracted
     facts: dict[str, Any] = {}
     if len(names) == 2 and tables["known"].empty:
         with run.step("Fitting"):
@@ -64,7 +66,9 @@ def explain(**options: Any) -> None:
     if "factors" in tables:
         _show_factors(tables["factors"], options["model"])
     elif len(names) == 2:
-        _show_reports(tables["known"])
+        _show_reports(tables["known"], "{lncrna} is known for {disease}".format(**names))
+    if "retracted" in tables:
+        _show_reports(tables["retracted"], "Retracted, and so not counted")
     for name, own in tables["facts"].groupby("name", sort=False):
         show_table(own[["fact", "value"]], f"About {name}")
     if len(names) == 1:
@@ -72,32 +76,31 @@ def explain(**options: Any) -> None:
     click.echo(written)
 
 
-def _show_reports(known: pd.DataFrame) -> None:
-    from sklnc.ranking.known import cite
+def _show_reports(reports: pd.DataFrame, title: str) -> None:
+    from sklnc.ranking.known import cite, describe_year
 
-    lncrna, disease = known.loc[0, ["lncrna", "disease"]]
-    years = known["year"].astype("string")
-    shown = known.drop(columns=["lncrna", "disease", "year_estimated"]).assign(
-        pmid=known["pmid"].map(cite, na_action="ignore"),
-        year=years.mask(known["year_estimated"], "about " + years),
+    shown = reports.drop(columns=["lncrna", "disease", "year_estimated"]).assign(
+        pmid=reports["pmid"].map(cite, na_action="ignore"),
+        year=[describe_year(report) for report in reports.to_dict("records")],
     )
     shown.columns = shown.columns.str.replace("pmid", "paper").str.replace("_", " ")
-    show_table(shown.dropna(axis=1, how="all"), f"{lncrna} is known for {disease}", MAX_SHOWN)
+    show_table(shown.mask(shown == "").dropna(axis=1, how="all"), title, MAX_SHOWN)
 
 
 def _show_partners(known: pd.DataFrame, side: Any, name: str) -> None:
+    import pandas as pd
+
     from sklnc._utils import other_side
-    from sklnc.ranking.known import cite
+    from sklnc.ranking.known import describe_paper
 
     if known.empty:
         click.echo(f"{name} has no known link.")
         return
     other = other_side(side)
-    cited = known.sort_values("year", ascending=False, kind="stable").groupby(other)
-    table = cited.agg(
-        papers=("pmid", "nunique"),
-        latest=("pmid", lambda ids: "; ".join(map(cite, ids.dropna().unique()[:_MAX_PAPERS]))),
-    )
+    latest = known.sort_values("year", ascending=False, kind="stable").drop_duplicates(other)
+    papers = [describe_paper(report) for report in latest.to_dict("records")]
+    table = known.groupby(other).agg(papers=("pmid", "nunique"))
+    table["latest"] = pd.Series(papers, latest[other])
     # Each pair's closest report comes first.
     table = table.join(known.groupby(other)[[f"{side}_reported_as", "relation"]].first())
     table = table.sort_values("papers", ascending=False, kind="stable").reset_index()

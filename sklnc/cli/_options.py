@@ -51,6 +51,7 @@ SIDE_FILES = {
     **{name: table.help for name, table in SIDE_TABLES.items()},
     "gene_aliases": "An HGNC table, to merge aliases into approved symbols.",
     "disease_synonyms": "Your own table of synonym and disease.",
+    "papers": "Titles to read in place of the current ones: sklnc's table, or PubMed's CSV.",
 }
 COLUMNS = {
     "lncrna_column": "Its header, if unusual; or its number, in a file without a header.",

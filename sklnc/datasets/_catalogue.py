@@ -11,6 +11,7 @@ from sklnc.datasets._human import HUMAN
 from sklnc.datasets._names import DiseaseResolver, mondo
 from sklnc.datasets._sources import Source
 from sklnc.datasets._sources.benchmarks import BENCHMARKS
+from sklnc.datasets._sources.europe_pmc import SOURCE as EUROPE_PMC
 from sklnc.datasets._sources.mondo import SOURCE as MONDO
 from sklnc.datasets._tables import FilePath
 
@@ -51,14 +52,16 @@ def list_sources(data: Dataset) -> pd.DataFrame:
     -------
     DataFrame
         One row a file, with the columns ``used_for, source, release, citation, reference, file,
-        sha256``. A public file is known by its place in the cache or by its checksum. Any other has
-        only its name, for you to add its makers.
+        sha256``. A public file is known by its checksum. Any other has only its name,
+        for you to add its makers.
     """
     rows = []
     for path, checksum in data.log.checksums.items():
         row = _recognise(Path(path), checksum) | {"file": Path(path).name, "sha256": checksum}
         if role := data.log.roles.get(path):
             row["used_for"] = role
+        if role == "papers" and data.literature.as_of:
+            row |= _describe(EUROPE_PMC, role) | {"release": f"up to {data.literature.as_of}"}
         rows.append(row)
     if isinstance(data.resolver("disease"), DiseaseResolver):
         rows.append(_describe(MONDO, "disease_names") | {"release": mondo().release})
@@ -69,8 +72,7 @@ def _recognise(path: Path, checksum: str) -> dict[str, str]:
     for sources in _DATA_SETS.values():
         for source in sources:
             for file in source.files:
-                # The log has the checksum of a packed file's content, so its place counts too.
-                if checksum == file.sha256 or path.as_posix().endswith(file.place):
+                if checksum == file.sha256:
                     return _describe(source, file.used_for)
     return {"source": path.name}
 

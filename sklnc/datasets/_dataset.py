@@ -28,6 +28,7 @@ from sklnc.datasets._arrays import name_matrices
 from sklnc.datasets._dates import with_dates
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import GeneKind, GeneSources, GeneTable, Resolver
+from sklnc.datasets._published import Literature
 from sklnc.graph import DATE, Graph, SideInfo, check_pairs, evidence_for, is_past, sort_names
 from sklnc.graph.linalg import binary_matrix
 
@@ -49,7 +50,8 @@ class Dataset:
     evidence : DataFrame or None
         One row a report, with the columns ``lncrna, disease, source, pmid, year``. From files it
         also has ``year_estimated``, for a year that comes from the size of the PubMed id, and the
-        names as the file has them, in ``lncrna_reported_as`` and ``disease_reported_as``.
+        names as the file has them, in ``lncrna_reported_as`` and ``disease_reported_as``. It may
+        have a paper's ``title``, ``direction`` and ``method``, and a ``weight`` for training.
     mirna_evidence : DataFrame or None
         The papers behind ``side_info.mirna_disease``, as ``mirna, disease, pmid``. They date it.
     name, DESCR : str
@@ -63,6 +65,9 @@ class Dataset:
         that only a miRNA table or the hierarchy has.
     resolvers : dict
         What reads the names of the "lncrna" and the "disease" side. See `resolver`.
+    literature : Literature
+        The titles that name only a gene (``mentions``), the ``retracted`` reports, which are no
+        evidence, and the day up to which the titles are complete (``as_of``).
 
     See Also
     --------
@@ -89,6 +94,7 @@ class Dataset:
     synthetic: bool = False
     log: ReadLog = field(default_factory=ReadLog)
     resolvers: Mapping[Side, Resolver] = field(default_factory=dict)
+    literature: Literature = field(default_factory=Literature)
 
     def __post_init__(self) -> None:
         table = self.associations
@@ -212,9 +218,9 @@ class Dataset:
 
     @cached_property
     def unstudied(self) -> pd.Index:
-        """The `lncrnas` that have no link to any disease, under any name."""
-        linked = self.associations["lncrna"].unique().tolist()
-        return self.lncrnas[self.covers("lncrna", linked, self.lncrnas.tolist()).sum(axis=0) == 0]
+        """The `lncrnas` that have no link to any disease and are in no title, under any name."""
+        linked = [*self.associations["lncrna"].unique(), *self.literature.mentions["lncrna"].unique()]
+        return self.lncrnas[self.covers("lncrna", sorted({*linked}), self.lncrnas.tolist()).sum(axis=0) == 0]
 
     @cached_property
     def gene_table(self) -> GeneTable:
@@ -235,6 +241,13 @@ class Dataset:
         if needs_link.any():
             needs_link &= self.lncrnas.isin(self.unstudied)
         return self.lncrnas[needs_link | (kinds == GeneKind.OTHER)]
+
+    @cached_property
+    def last_years(self) -> dict[str, int]:
+        """The year in which each dated source of the evidence ends."""
+        evidence = pd.DataFrame() if self.evidence is None else self.evidence
+        reports = evidence.reindex(columns=["source", "year"]).dropna()
+        return reports.groupby("source")["year"].max().astype(int).to_dict()
 
     @property
     def n_pairs(self) -> int:
@@ -275,6 +288,7 @@ class Dataset:
         linked = {side: evidence[side].unique() for side in SIDES}
         side_info = self.side_info.until(year).among(linked)
         past = replace(self, associations=evidence, side_info=side_info, evidence=evidence)
+        past.literature = self.literature.until(year)
         if "lncrna" in self.resolvers:
             past.resolvers = {**self.resolvers, "lncrna": self.gene_table.in_the_past()}
         return past
@@ -286,12 +300,15 @@ class Dataset:
             links = links.assign(lncrna=[names.get(name, name) for name in links["lncrna"]])
             return links.sort_values(list(SIDES), kind="stable", ignore_index=True)
 
+        mentions = self.literature.mentions
+        mentions = mentions.assign(lncrna=[names.get(name, name) for name in mentions["lncrna"]])
         return replace(
             self,
             associations=renamed(self.associations),
             side_info=self.side_info.renamed("lncrna", names),
             evidence=None if self.evidence is None else renamed(self.evidence),
             resolvers={"disease": self.resolver("disease")},
+            literature=replace(self.literature, mentions=mentions),
         )
 
     def nodes(self, side: Side) -> pd.Index:

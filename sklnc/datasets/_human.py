@@ -3,11 +3,14 @@
 import inspect
 import warnings
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
+
+import pandas as pd
 
 from sklnc._docs import fill_doc
 from sklnc._side_tables import SIDE_TABLES
 from sklnc.datasets._dataset import Dataset
+from sklnc.datasets._literature import current_papers
 from sklnc.datasets._read import BuiltIn, Paths, read_dataset, read_onto
 from sklnc.datasets._sources import (
     Parsed,
@@ -22,30 +25,22 @@ from sklnc.datasets._sources import (
     hmdd,
     lnc2cancer,
     lncrnadisease,
+    lncrnadisease3,
+    retractions,
     starbase,
 )
 from sklnc.datasets._tables import FilePath
 
-#: In the order in which they are read.
-HUMAN = [
-    module.SOURCE
-    for module in (
-        lncrnadisease,
-        lnc2cancer,
-        hmdd,
-        starbase,
-        hgnc,
-        ensembl,
-        gencode,
-        gtex,
-        gepia2,
-        cls3,
-    )
-]
+# In the order in which they are read.
+_MODULES = (
+    *(lncrnadisease, lnc2cancer, lncrnadisease3, retractions, hmdd, starbase),
+    *(hgnc, ensembl, gencode, gtex, gepia2, cls3),
+)
+HUMAN = [module.SOURCE for module in _MODULES]
 
 _DESCR = f"""\
-Every annotated human lncRNA, with its locus, expression, and fold changes in 28 cancers. The
-literature ends in 2020, so search for newer papers on a candidate before you start work on it.
+Every annotated human lncRNA, with its locus, expression, and fold changes in 28 cancers. The curated
+links end between 2018 and 2023. Later ones come from the titles of papers in Europe PMC.
 
 {credit(HUMAN)}
 
@@ -55,15 +50,22 @@ it, so the lists partly foresee where people will look."""
 
 @fill_doc
 def fetch_human(
-    data_home: FilePath | None = None, *, associations: Paths = (), **files: Any
+    data_home: FilePath | None = None,
+    *,
+    associations: Paths = (),
+    papers: FilePath | pd.DataFrame | Literal[False] | None = None,
+    **files: Any,
 ) -> Dataset:
-    """Load every annotated human lncRNA, with its biology and the literature up to 2020.
+    """Load every annotated human lncRNA, with its biology and its literature.
 
     Parameters
     ----------
     {data_home}
     associations : path or list of paths, optional
         Your own links, which add to the public ones.
+    papers : path, DataFrame or False, optional
+        Titles, to use in place of the `current_papers`, which are downloaded on first use and once a
+        month. False takes none.
     **files
         Any other argument of `read_dataset`. Your tables add to the public ones, but your `genes`
         takes the place of the annotation.
@@ -73,11 +75,15 @@ def fetch_human(
     Dataset
         Its `DESCR` gives the makers, the dates and the terms.
     """
-    given = inspect.signature(read_dataset).bind(associations, **files)
+    papers = current_papers(data_home) if papers is None else papers
+    titles = None if papers is False else papers
+    given = inspect.signature(read_dataset).bind(associations, papers=titles, **files)
     given.apply_defaults()
     base = _read_sources(data_home)
     base.log.settle()
-    base.log.decide("human", "the literature ends in 2020; search for newer papers on a candidate")
+    if titles is None:
+        text = "no titles of recent papers are on disk; `sklnc update` or --papers FILE adds them"
+        base.log.decide("human", text)
     return replace(read_onto(base, **given.arguments), name="human", DESCR=_DESCR)
 
 
@@ -93,6 +99,8 @@ def _read_sources(data_home: FilePath | None) -> BuiltIn:
         for name, table in parsed.items():
             if name == "associations":
                 base.reports.append(table)
+            elif name == "retracted_papers":
+                base.retracted_papers = table
             elif name in SIDE_TABLES:
                 base.tables.setdefault(name, []).append((reading.label, table))
             else:

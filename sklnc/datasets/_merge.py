@@ -1,5 +1,6 @@
 """Bringing all the tables that were read under one set of names."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,10 +9,12 @@ from sklnc._limits import check_limit
 from sklnc._side_tables import GENOME_TABLES, SIDE_TABLES, SideTable
 from sklnc._utils import SIDES, Side, quote
 from sklnc.datasets._dataset import Dataset
-from sklnc.datasets._dates import fill_years, with_dates
+from sklnc.datasets._dates import with_dates
 from sklnc.datasets._genome import joined_expression, named_annotation, named_measurements
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import GeneTable, Resolver
+from sklnc.datasets._published import Literature
+from sklnc.datasets._reports import is_curated, to_evidence
 from sklnc.graph import SideInfo, kind_of, on_cycles, sides_of
 
 _PLURAL = {"lncrna": "lncRNAs", "disease": "diseases"}
@@ -24,12 +27,12 @@ Tables = dict[str, list[tuple[str, Any]]]
 
 
 def merge_tables(
-    reports: pd.DataFrame, tables: Tables, genes: GeneTable, diseases: Resolver, log: ReadLog
+    reports: pd.DataFrame, tables: Tables, genes: GeneTable, diseases: Resolver, literature: Literature, log: ReadLog
 ) -> Dataset:
     """Resolve the names in `reports` and in `tables`, and join the tables of each keyword."""
     side_info = {name: _stacked(own) for name, own in tables.items() if name not in GENOME_TABLES}
     # The genome's tables name genes in their own way, so they join once the links are read.
-    reports, _ = _resolve(genes, reports, tables, side_info, log)
+    reports, gene_names = _resolve(genes, reports, tables, side_info, log)
     side_info |= _genome(tables, genes, reports["lncrna"].unique().tolist(), log)
     reports, spellings = _resolve(diseases, reports, tables, side_info, log)
     side_info["disease_hierarchy"] = _with_built_in(
@@ -42,14 +45,20 @@ def merge_tables(
         log.note(source, f"{len(keys) - len(lacking):,} of its {len(keys):,} miRNAs are in {other}")
         log.record(source, "unmatched", "miRNAs", ((key, f"not in {other}") for key in lacking))
     for name in side_info.keys() & {"lncrna_mirna", "mirna_disease"}:
-        side_info[name] = with_dates(side_info[name])
-    evidence, mirna_disease = _evidence(reports, log), side_info.get("mirna_disease", ())
+        table = side_info[name]
+        is_retracted = table.reindex(columns=["pmid"])["pmid"].isin(literature.retracted_papers)
+        side_info[name] = with_dates(table[~is_retracted])
+    evidence, retracted = to_evidence(reports, literature.retracted_papers, log)
+    mirna_disease = side_info.get("mirna_disease", ())
+    mentions = literature.mentions[~literature.mentions["pmid"].isin(literature.retracted_papers)]
+    mentions = mentions.assign(lncrna=[gene_names.get(n, n) for n in mentions["lncrna"].tolist()])
     return Dataset(
         evidence[list(SIDES)],
         SideInfo(**side_info),
         evidence=evidence,
         mirna_evidence=mirna_disease[_CITED] if "pmid" in mirna_disease else None,
         name=", ".join(reports["source"].unique()),
+        literature=replace(literature, mentions=mentions, retracted=retracted),
         log=log,
         resolvers={"lncrna": genes, "disease": diseases},
     )
@@ -70,7 +79,8 @@ def _resolve(
     side = resolver.side
     own = [name for name in SIDE_TABLES if name in side_info and side in sides_of(name)]
     typed = [pd.Series(kind_of(name).names(side_info[name], side), dtype=object) for name in own]
-    spellings = resolver.spellings([reports[side], *typed])
+    # The curated reports come first, so that new titles never change how a node is spelt.
+    spellings = resolver.spellings([reports[side][is_curated(reports)], reports[side], *typed])
     reports = reports.assign(
         **{side: reports[side].map(spellings), f"{side}_reported_as": reports[side]}
     )
@@ -149,21 +159,3 @@ def _with_built_in(
     return edges[(edges.index < len(own)) | ~on_cycles(edges)] if added else own
 
 
-def _evidence(reports: pd.DataFrame, log: ReadLog) -> pd.DataFrame:
-    pair = list(SIDES)
-    listed = reports[reports["row"].notna()]  # a 0 in a matrix only says "not known here"
-    clash = listed[~listed["linked"]].merge(listed[listed["linked"]], on=[*pair, "source"])
-    if len(clash):
-        first = clash.iloc[0]
-        raise ValueError(
-            f"{first['source']}: the pair {quote(first[pair])} is labelled 0 in row "
-            f"{first['row_x']:.0f} and 1 in row {first['row_y']:.0f}."
-        )
-    links = reports[reports["linked"]]
-    facts = links[[*pair, "source", "pmid"]].join(fill_years(links, log))
-    evidence = facts.join(links.filter(like="_reported_as"))
-    evidence = evidence.sort_values(list(evidence)).drop_duplicates(list(facts), ignore_index=True)
-    n_links, n_papers = len(evidence.drop_duplicates(pair)), evidence["pmid"].nunique()
-    papers = f", from {n_papers:,} papers" if n_papers else ""
-    log.note("links", f"{len(links):,} reports merge into {n_links:,} distinct links{papers}")
-    return evidence

@@ -16,6 +16,9 @@ from sklnc._side_tables import SIDE_TABLES
 from sklnc._utils import SIDES, quote
 from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
+from sklnc.datasets._literature import read_papers
+from sklnc.datasets._published import Literature
+from sklnc.datasets._reports import read_titles
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._merge import Tables, merge_tables
 from sklnc.datasets._names import (
@@ -53,6 +56,7 @@ def read_dataset(
     pair_features: FilePath | None = None,
     gene_aliases: FilePath | None = None,
     disease_synonyms: FilePath | None = None,
+    papers: FilePath | pd.DataFrame | None = None,
     species: str = "human",
     lncrna_column: str | None = None,
     disease_column: str | None = None,
@@ -103,6 +107,9 @@ def read_dataset(
         An HGNC table. It gives each gene's approved symbol and its kind.
     disease_synonyms : path, optional
         Your own table of ``synonym, disease``, applied before any ontology.
+    papers : path or DataFrame, optional
+        Titles, as `update_papers` keeps them or PubMed saves them as CSV. A pair that one names is
+        a link, which weighs half as much as a curated one.
     {species}
     lncrna_column, disease_column : str, optional
         The headers to use in `associations`, where they are unusual or ambiguous. For a file
@@ -135,6 +142,7 @@ class BuiltIn:
     reports: list[pd.DataFrame] = field(default_factory=list)
     tables: Tables = field(default_factory=dict)
     genes: GeneSources = field(default_factory=GeneSources)
+    retracted_papers: frozenset[str] = frozenset()
 
 
 def read_onto(base: BuiltIn, **given: Any) -> Dataset:
@@ -143,25 +151,9 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
     open_file = partial(File, log=log, encoding=given["encoding"])
     columns = {role: given[f"{role}_column"] for role in (*SIDES, "label")}
     options = LinkOptions(given["species"], {role: str(v) for role, v in columns.items() if v})
-
-    of_results = ResultOptions(given["group"], given["positive_in"], given["log_base"])
-    if of_results != ResultOptions() and not given["differential_expression"]:
+    read = partial(_read_table, given=given, open_file=open_file, options=options)
+    if not given["differential_expression"] and _result_options(given) != ResultOptions():
         raise ValueError("group, positive_in and log_base go with differential_expression.")
-
-    def read(name: str) -> list[tuple[str, Any]]:
-        declared, found = SIDE_TABLES[name], []
-        reader = getattr(_tables, declared.reader)
-        sift = _tables.gene_lines if declared.kind == "Annotation" else None
-        for disease, path in _each_file(given[name]):
-            file = open_file(path, sift=sift, role=name, in_parts=declared.kind == "Square")
-            if name == "differential_expression":
-                table = reader(file, declared.keys, options, disease, of_results).assign(
-                    is_own=True
-                )
-            else:
-                table = reader(file, declared.keys, options)
-            found.append((file.name, table))
-        return found
 
     # The lists come first, since they may name the rows and columns of any other table.
     tables = {f"{side}s": read(f"{side}s") for side in SIDES if given[f"{side}s"]}
@@ -170,22 +162,17 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         given["associations"], partial(open_file, role="associations"), options, base.reports
     )
     tables |= {name: read(name) for name in SIDE_TABLES if given[name] and name not in tables}
-    genes = _gene_sources(base, tables)
-    if given["gene_aliases"]:
-        file = open_file(given["gene_aliases"], role="gene_aliases")
-        genes.hgnc, genes.labels = (
-            [_tables.read_gene_aliases(file), *genes.hgnc],
-            [file.name, *genes.labels],
-        )
-    for name, public in base.tables.items():
-        # Two annotations may be of different assemblies, so the user's stands alone.
-        if SIDE_TABLES[name].kind != "Annotation" or name not in tables:
-            tables[name] = tables.get(name, []) + public
     for role, header in options.columns.items():
         if role not in options.found and header.casefold() != "none":
             raise ValueError(
                 f"No file has the {role} column {header!r}. {' '.join(log.headlines())}"
             )
+    aliases = given["gene_aliases"] and open_file(given["gene_aliases"], role="gene_aliases")
+    genes = GeneTable(_gene_sources(base, tables, aliases), as_typed)
+    for name, public in base.tables.items():
+        # Two annotations may be of different assemblies, so the user's stands alone.
+        if SIDE_TABLES[name].kind != "Annotation" or name not in tables:
+            tables[name] = tables.get(name, []) + public
 
     synonyms = None
     if given["disease_synonyms"]:
@@ -198,7 +185,14 @@ def read_onto(base: BuiltIn, **given: Any) -> Dataset:
         edges, ontology, lexicon = _hierarchy(found, named, identity)
         tables["disease_hierarchy"] = [(source, edges)]
     diseases = _diseases(synonyms, ontology, lexicon, as_typed)
-    return merge_tables(reports, tables, GeneTable(genes, as_typed), diseases, log)
+
+    literature = Literature(retracted_papers=base.retracted_papers)
+    if given["papers"] is not None:
+        papers = read_papers(given["papers"], log, given["encoding"])
+        reports, mentions = read_titles(papers, reports, genes, diseases, log)
+        retracted = base.retracted_papers.union(papers.table.query("kind == 'retracted'")["pmid"])
+        literature = Literature(mentions, retracted_papers=retracted, as_of=papers.as_of)
+    return merge_tables(reports, tables, genes, diseases, literature, log)
 
 
 @fill_doc
@@ -224,7 +218,10 @@ def read_reports(
     """
     open_file = partial(File, log=data.log, encoding=encoding, role="check")
     reports = _read_files(paths, open_file, LinkOptions(species))
-    reports, shared = reports[reports["linked"]], False
+    is_retracted = reports["pmid"].isin(data.literature.retracted_papers)
+    entries = ((pmid, "retracted") for pmid in reports["pmid"][is_retracted].unique())
+    data.log.record("check", "left out", "retracted paper(s)", entries)
+    reports, shared = reports[reports["linked"] & ~is_retracted], False
     for side in SIDES:
         nodes = data.match(side, reports[side].unique())
         lacking = reports[~reports[side].isin(nodes)].drop_duplicates(["source", side])
@@ -256,9 +253,33 @@ def _each_file(files: Results) -> list[tuple[str | None, FilePath]]:
     return [entry if isinstance(entry, tuple) else (None, entry) for entry in listed]
 
 
-def _gene_sources(base: BuiltIn, own: Tables) -> GeneSources:
+def _read_table(
+    name: str, given: dict[str, Any], open_file: Callable[..., File], options: LinkOptions
+) -> list[tuple[str, Any]]:
+    """Read each file that was given for a side table."""
+    declared, found = SIDE_TABLES[name], []
+    reader = getattr(_tables, declared.reader)
+    sift = _tables.gene_lines if declared.kind == "Annotation" else None
+    for disease, path in _each_file(given[name]):
+        file = open_file(path, sift=sift, role=name, in_parts=declared.kind == "Square")
+        if declared.kind == "FoldChanges":
+            table = reader(file, declared.keys, options, disease, _result_options(given))
+            found.append((file.name, table.assign(is_own=True)))
+        else:
+            found.append((file.name, reader(file, declared.keys, options)))
+    return found
+
+
+def _result_options(given: dict[str, Any]) -> ResultOptions:
+    return ResultOptions(given["group"], given["positive_in"], given["log_base"])
+
+
+def _gene_sources(base: BuiltIn, own: Tables, aliases: File | None) -> GeneSources:
     """Gather the annotations. A public one that the user's replaces still gives names and ids."""
     sources = replace(base.genes)
+    if aliases:
+        sources.hgnc = [_tables.read_gene_aliases(aliases), *sources.hgnc]
+        sources.labels = [aliases.name, *sources.labels]
     for name, role in (("genes", "annotation"), ("former_genes", "former")):
         annotations = [*own.get(name, ()), *base.tables.get(name, ())]
         if annotations:

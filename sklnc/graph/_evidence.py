@@ -17,8 +17,9 @@ def _check_evidence(evidence: Any) -> pd.DataFrame:
     if not isinstance(evidence, pd.DataFrame) or not set(SIDES) <= set(evidence):
         got = quote(evidence) if isinstance(evidence, pd.DataFrame) else type(evidence).__name__
         raise ValueError(f"evidence must be a DataFrame with 'lncrna' and 'disease'; got {got}.")
-    table = evidence.reindex(columns=[*SIDES, "pmid", "year"])
-    return table.assign(year=pd.to_numeric(table["year"]).astype(float))
+    table = evidence.reindex(columns=[*SIDES, "pmid", "year", "weight"])
+    years = pd.to_numeric(table["year"]).astype(float)
+    return table.assign(year=years, weight=table["weight"].astype(float).fillna(1))
 
 
 def is_past(years: Any, year: float) -> Array:
@@ -57,6 +58,8 @@ class Evidence:
         A number for each paper.
     years : ndarray of float
         NaN for an undated report.
+    trust : ndarray of float
+        What each weighs beside a curated report.
 
     See Also
     --------
@@ -66,8 +69,8 @@ class Evidence:
     --------
     A paper that reports two links gives each half its weight:
 
-    >>> years = np.array([2020.0, 2020.0])
-    >>> reports = Evidence(np.array([0, 0]), np.array([0, 1]), np.array([0, 0]), years)
+    >>> rows, cols, papers = np.array([[0, 0], [0, 1], [0, 0]])
+    >>> reports = Evidence(rows, cols, papers, years=np.full(2, 2020.0), trust=np.ones(2))
     >>> reports.weights((1, 2), decay=0.5).toarray().tolist()
     [[0.5, 0.5]]
     """
@@ -76,6 +79,7 @@ class Evidence:
     cols: Array
     papers: Array
     years: Array
+    trust: Array
 
     @classmethod
     def of_links(
@@ -86,6 +90,7 @@ class Evidence:
         names = {"lncrna": lncrnas[cells.row], "disease": diseases[cells.col]}
         table = pd.DataFrame(names, dtype=object).assign(row=cells.row, col=cells.col)
         reports = _check_evidence(evidence_for(evidence, table))
+        reports = reports[reports["weight"] > 0]
         table = table.merge(
             reports.astype(dict.fromkeys(SIDES, str)).astype(dict.fromkeys(SIDES, object)),
             how="left",
@@ -93,12 +98,14 @@ class Evidence:
         if table[["pmid", "year"]].isna().all(axis=None):
             return None
         table = table.sort_values(["row", "col", "year", "pmid"])
+        trust = table.groupby(["row", "col", "pmid"])["weight"].transform("max")
+        table["trust"] = trust.fillna(table["weight"]).fillna(1)
         papers = pd.factorize(table["pmid"])[0]
         papers = np.where(papers < 0, len(table) + np.arange(len(table)), papers)
         # Two databases that cite one paper are one report; so are rows that cite nothing.
         table = table.assign(paper=papers, undocumented=table["year"].where(table["pmid"].isna()))
         table = table.drop_duplicates(["row", "col", "pmid", "undocumented"])
-        return cls(*(table[column].to_numpy() for column in ("row", "col", "paper", "year")))
+        return cls(*(table[column].to_numpy() for column in ("row", "col", "paper", "year", "trust")))
 
     @property
     def present(self) -> float:
@@ -109,7 +116,7 @@ class Evidence:
 
     def take(self, keep: Array) -> "Evidence":
         """Select some of the reports."""
-        return Evidence(self.rows[keep], self.cols[keep], self.papers[keep], self.years[keep])
+        return Evidence(*(column[keep] for column in vars(self).values()))
 
     def surplus(self, priority: Array) -> Array:
         """Mark the reports by which a paper exceeds thirty times the size of a typical paper.
@@ -123,7 +130,7 @@ class Evidence:
         return place >= _MAX_PAPER_SIZE * np.quantile(sizes[sizes > 0], 0.5, method="lower")
 
     def weights(self, shape: tuple[int, int], decay: float) -> sparse.csr_array:
-        """Sum ``decay ** age / reports in its paper`` over the reports of each link.
+        """Sum ``trust * decay ** age / reports in its paper`` over the reports of each link.
 
         One screen that lists thousands of links thus counts as one paper. An undated report
         has the median age.
@@ -133,7 +140,7 @@ class Evidence:
         if dated.any():
             age[dated] = np.maximum(self.present - self.years[dated], 0)
             age[~dated] = np.median(age[dated])
-        weights = decay**age / np.bincount(self.papers)[self.papers]
+        weights = self.trust * decay**age / np.bincount(self.papers)[self.papers]
         return sparse.csr_array((weights.astype(np.float32), (self.rows, self.cols)), shape=shape)
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """What the data already knows of a pair, an lncRNA or a disease."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from sklnc.graph import undated
 from sklnc.graph.linalg import cells_at
 
 _REPORT = ["source", "pmid", "year", "year_estimated"]
+_DETAILS = ["title", "direction", "method"]
 _MAX_NAMED, _MAX_FEATURES = 5, 3
 
 
@@ -20,6 +22,7 @@ def known_links(
     *,
     disease: str | Iterable[str] | None = None,
     lncrna: str | Iterable[str] | None = None,
+    retracted: bool = False,
 ) -> pd.DataFrame:
     """List the reports by which pairs count as known, and so are not offered.
 
@@ -29,6 +32,8 @@ def known_links(
     disease, lncrna : str or list of str, optional
         As `Dataset.read_queries` takes them. With both, only their pairs are listed; with neither,
         every link is.
+    retracted : bool, default=False
+        List the reports of retracted papers instead, by which no pair is known.
 
     Returns
     -------
@@ -37,7 +42,8 @@ def known_links(
         and ``disease`` are the pair, ``lncrna_reported_as`` and ``disease_reported_as`` the names
         in the report, and then come its ``source, pmid, year, year_estimated``. ``relation`` says
         how the report bears on the pair: "same", or through a "related name" (a subtype, or a twin
-        of the disease or the gene), or a "broader disease".
+        of the disease or the gene), or a "broader disease". Last stand any ``title``, ``direction``
+        and ``method``.
 
     See Also
     --------
@@ -54,7 +60,7 @@ def known_links(
     0   ZIB1            root rot  related name
     """
     asked = {"disease": disease, "lncrna": lncrna}
-    reports = _reports(data).assign(closeness=0)
+    reports = _reports(data, retracted).assign(closeness=0)
     for side in SIDES[::-1]:
         if (names := asked[side]) is None:
             continue
@@ -123,6 +129,44 @@ def cite(pmid: object) -> str:
     return f"PMID {text}" if text.isdigit() else f"DOI {text}" if text.startswith("10.") else text
 
 
+def papers_on(data: Dataset, lncrnas: Iterable[str]) -> pd.DataFrame:
+    """List the papers on some genes, on any disease or none, once each and the latest first."""
+    tables = data.evidence, data.literature.mentions
+    columns = ["lncrna", "pmid", "year", "year_estimated", *_DETAILS]
+    names = set(lncrnas)
+    papers = pd.concat(
+        t[t["lncrna"].isin(names)].reindex(columns=columns).astype(object)
+        for t in tables
+        if t is not None
+    )
+    # Of a paper's reports, the fullest is kept.
+    papers = papers.dropna(subset="pmid").fillna(dict.fromkeys(_DETAILS, ""))
+    papers = papers.sort_values(["year", "pmid", *_DETAILS[::-1]], ascending=False)
+    return papers.drop_duplicates(["lncrna", "pmid"], ignore_index=True)
+
+
+def describe_paper(report: Mapping[str, Any]) -> str:
+    """Give a report's paper, with its year, title, direction and method as far as they are known."""
+    year = describe_year(report)
+    text = report.get("source", "") if pd.isna(report["pmid"]) else cite(report["pmid"])
+    text = f"{text} ({year})" if year else text
+    title, direction, method = (own if isinstance(own, str) else "" for own in map(report.get, _DETAILS))
+    if title:
+        text += f": {title}"
+    if found := "; ".join(filter(None, [direction, method])):
+        text += f" [{found}]"
+    return text
+
+
+def describe_year(report: Mapping[str, Any]) -> str:
+    """Give a report's year. One that is not stated is "about" so, or without a paper "by" then."""
+    if pd.isna(year := report["year"]):
+        return ""
+    if report["year_estimated"] is not True:
+        return f"{year:.0f}"
+    return f"by {year:.0f}" if pd.isna(report["pmid"]) else f"about {year:.0f}"
+
+
 def count_studies(links: pd.DataFrame, side: Side) -> str:
     """Say how many partners and papers there are in the `known_links` of one name."""
     links, other = links[links["relation"] != "broader disease"], other_side(side)
@@ -152,11 +196,15 @@ def describe_features(data: Dataset, lncrna: str) -> str:
     return "; ".join(f"{name} {value:.3g}" for name, value in own.items())
 
 
-def _reports(data: Dataset) -> pd.DataFrame:
+def _reports(data: Dataset, retracted: bool) -> pd.DataFrame:
     """List the evidence of the links, with a bare row for a link that has none."""
     links, spelt = data.associations.astype(object), [f"{side}_reported_as" for side in SIDES]
     evidence = links if data.evidence is None else data.evidence
-    evidence = evidence.reindex(columns=[*SIDES, *spelt, *_REPORT])
+    if retracted:
+        evidence = data.literature.retracted
+        links = evidence[list(SIDES)].drop_duplicates().astype(object)
+    details = evidence.columns.intersection(_DETAILS)
+    evidence = evidence.reindex(columns=[*SIDES, *spelt, *_REPORT, *details])
     reports = links.merge(evidence.astype(dict.fromkeys([*SIDES, *spelt], object)), how="left")
     return reports.fillna(dict(zip(spelt, (reports[side] for side in SIDES), strict=True))).assign(
         year=pd.to_numeric(reports["year"]).astype("Int64"),
@@ -180,10 +228,16 @@ def _gene_facts(data: Dataset, name: str) -> dict[str, str]:
         "kind": gene.description if (gene := data.gene_table.genes.get(name)) else "",
         "reported as": _other_names(links, "lncrna", name),
         "links": count_studies(links, "lncrna"),
+        "papers": _count_papers(data, name),
     }
     for table in reversed(tables_of(data.side_info)):
         facts |= table.facts(graph, row)
     return facts | {"features": describe_features(data, name), "miRNAs": _some(mirnas.tolist())}
+
+
+def _count_papers(data: Dataset, name: str) -> str:
+    n_papers = len(papers_on(data, [name]))
+    return f"{count(n_papers, 'paper(s)')}, on any disease or none" if n_papers else ""
 
 
 def _disease_facts(data: Dataset, name: str) -> dict[str, str]:

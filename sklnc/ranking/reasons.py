@@ -11,7 +11,7 @@ from sklnc.genome import tables_of
 from sklnc.graph import Graph, check_pairs
 from sklnc.graph.linalg import dense, expand_rows, products, scale, unit_rows
 from sklnc.graph.profiles import centred_kmer_profiles, semantic_columns
-from sklnc.ranking.known import cite
+from sklnc.ranking.known import cite, known_links, papers_on, summarise_links
 
 # The kinds of reason that rest on links. Each of the genome's tables adds one.
 _KINDS = "similar_diseases", "similar_lncrnas", "shared_mirnas"
@@ -110,16 +110,36 @@ class Reasons:
         for place, kind, name, _, pmids in find_reasons(distinct, data).itertuples():
             reason = Reason(name, ", ".join(map(cite, pmids)))
             self._found[pairs[place]].setdefault(kind, []).append(reason)
+        self._has_papers = data.evidence is not None and "pmid" in data.evidence.dropna(axis=1, how="all")
+        #: The papers on each candidate's gene, as `papers_on` lists them.
+        self.papers = papers_on(data, distinct["lncrna"])
+        self._retracted = _retracted_papers(distinct, data)
 
     def of(self, lncrna: str, disease: str) -> dict[str, list[Reason]]:
         """Return one candidate's reasons, by kind."""
         return self._found[lncrna, disease]
 
     def added_to(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Give some of the candidates a column of text for each kind."""
+        """Give some of the candidates a column for each kind, and those on their papers."""
         found = list(map(self.of, table["lncrna"].tolist(), table["disease"].tolist()))
         texts = {k: ["; ".join(map(str, own.get(k, ()))) for own in found] for k in self.kinds}
-        return table.join(pd.DataFrame(texts, table.index, dtype=str))
+        table = table.join(pd.DataFrame(texts, table.index, dtype=str))
+        if self._has_papers:
+            counts = self.papers["lncrna"].value_counts()
+            table["n_papers"] = counts.reindex(table["lncrna"], fill_value=0).to_numpy()
+        if self._retracted is not None:
+            pairs = zip(table["lncrna"].tolist(), table["disease"].tolist(), strict=True)
+            table["retracted"] = pd.Series([self._retracted.get(p, "") for p in pairs], table.index, str)
+        return table
+
+
+def _retracted_papers(pairs: pd.DataFrame, data: Dataset) -> dict[tuple[str, str], str] | None:
+    """Cite the retracted papers that reported each pair; None if the data knows of none at all."""
+    if data.literature.retracted.empty:
+        return None
+    reports = known_links(data, disease=pairs["disease"].unique(), retracted=True)
+    reports = reports[reports["relation"] != "broader disease"].merge(pairs.astype(object))
+    return summarise_links(reports).set_index(list(SIDES))["papers"].to_dict()
 
 
 def _similar_diseases(graph: Graph, rows: Array, cols: Array) -> Found:

@@ -16,7 +16,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {"papers": with_paper_links, "thousands": "{:,.0f}".format}
+TEMPLATES.filters |= {"thousands": "{:,.0f}".format}
 
 
 def render(template: str, data: Dataset, **values: Any) -> str:

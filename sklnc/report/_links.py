@@ -1,7 +1,7 @@
 """Where to read up on a gene, a disease or a paper."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from urllib.parse import quote
 
@@ -56,12 +56,15 @@ def id_url(text: str) -> str:
     )
 
 
-@lru_cache(maxsize=2**16)
-def with_paper_links(text: str) -> Markup:
-    """Escape a text, and link each labelled paper in it."""
-    anchor = Markup('<a href="{}">{}</a>')
+def with_paper_links(titles: Mapping[str, str], text: str) -> Markup:
+    """Escape a text, and link each labelled paper in it. Pointing at one shows any of `titles`."""
+
+    def link(paper: str) -> Markup:
+        title = Markup(' title="{}"').format(titles[paper]) if paper in titles else ""
+        return Markup('<a href="{}"{}>{}</a>').format(id_url(paper), title, paper)
+
     parts = enumerate(_PAPER.split(text))
-    return Markup().join(anchor.format(id_url(part), part) if i % 2 else part for i, part in parts)
+    return Markup().join(link(part) if i % 2 else part for i, part in parts)
 
 
 def _search(address: str, name: str) -> str:

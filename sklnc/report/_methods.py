@@ -23,6 +23,7 @@ _USES = {
     "diseases": "further diseases",
     "gene_aliases": "gene symbols",
     "disease_names": "disease names",
+    "papers": "the pairs that titles name",
     "genes": "genes",
     "gene_names": "positions and further names of genes",
     "former_genes": "the annotation that the model learnt from",

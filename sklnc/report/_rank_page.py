@@ -6,7 +6,7 @@ import base64
 import gzip
 import textwrap
 from collections import defaultdict
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 from statistics import mean
 from typing import TYPE_CHECKING, Any
@@ -15,9 +15,9 @@ import pandas as pd
 
 from sklnc._utils import SIDES, Side, other_side
 from sklnc.evaluation import ListCheck
-from sklnc.ranking.known import summarise_links
+from sklnc.ranking.known import cite, describe_paper, summarise_links
 from sklnc.report._html import TEMPLATES, drawing, render
-from sklnc.report._links import disease_links, gene_links
+from sklnc.report._links import disease_links, gene_links, with_paper_links
 from sklnc.report._pictures import Pictures
 from sklnc.report._tables import heads_of_lists
 from sklnc.report.words import describe_check, general_caveats
@@ -30,6 +30,7 @@ _MAX_OPEN = 5
 _MAX_ROWS, _MAX_LENGTH = 50_000, 1_000
 # The figure of a list has so many candidates, and so many nodes that connect them to the query.
 _MAX_DRAWN, _MAX_BRIDGES = 20, 6
+_MAX_PAPERS = 3
 
 Row = dict[str, Any]
 
@@ -77,6 +78,9 @@ class _Lists:
             "columns": shown.columns,
             "own": genes.candidates.to_dict("index") if genes else {},
             "known": _known_among(result),
+            # With very many lists, the titles would be most of the page.
+            "latest": {} if is_packed else _latest_papers(result.reasons.papers),
+            "link_papers": cache(partial(with_paper_links, {} if is_packed else _titles(result))),
         }
 
     def of_query(self, listings: list[Listing]) -> dict[str, Any]:
@@ -148,5 +152,29 @@ def _known_among(result: Shortlist) -> list[Row]:
     if not result.genes:
         return []
     known = result.genes.genes.query("status == 'known'").drop_duplicates("gene")
-    links = summarise_links(result.known)
-    return known.merge(links, left_on="gene", right_on="lncrna").to_dict("records")
+    links = summarise_links(result.known).drop(columns="papers")
+    known = known.merge(links, left_on="gene", right_on="lncrna")
+    papers = _latest_papers(result.known.sort_values("year", ascending=False, kind="stable"))
+    return known.assign(papers=known["gene"].map(papers)).to_dict("records")
+
+
+def _latest_papers(reports: pd.DataFrame) -> dict[str, list[str]]:
+    """Describe the first few distinct papers of each gene."""
+    first = reports.drop_duplicates(["lncrna", "pmid"]).groupby("lncrna").head(_MAX_PAPERS)
+    texts = defaultdict(list)
+    for report in first.to_dict("records"):
+        texts[report["lncrna"]].append(describe_paper(report))
+    return texts
+
+
+def _titles(result: Shortlist) -> dict[str, str]:
+    """Map the label of each paper that may be cited to its year and title."""
+    evidence = result.data.evidence
+    if evidence is None or "title" not in evidence:
+        return {}
+    papers = evidence[evidence["title"] != ""].drop_duplicates("pmid")
+    columns = (papers[column].tolist() for column in ("pmid", "title", "year"))
+    return {
+        cite(pmid): title if pd.isna(year) else f"{title} ({year})"
+        for pmid, title, year in zip(*columns, strict=True)
+    }

@@ -32,8 +32,9 @@ _PROSE = "caveat", "reference"
 def rank_workbook(result: Shortlist) -> bytes:
     """Write a shortlist as the content of an .xlsx file, with ids, links and rounded scores.
 
-    Its sheets are Candidates; Unstudied and Your genes, if there are any; Known; Caveats; and
-    Sources. A sheet has at most 50,000 rows, and Caveats says so if one was cut or left out.
+    Its sheets are Candidates; Unstudied and Your genes, if there are any; Known; any Retracted;
+    Caveats; and Sources.
+    A sheet has at most 50,000 rows, and Caveats says so if one was cut or left out.
     """
     data, whole = result.data, {"Candidates": result.candidates}
     if any(map(result.is_beside, result.tables)):
@@ -46,12 +47,16 @@ def rank_workbook(result: Shortlist) -> bytes:
         for name, table in whole.items()
         if len(sheets[name]) < len(table)
     ]
-    if len(known := result.known.rename(columns={"pmid": "paper"})) <= _MAX_ROWS:
-        papers = known["paper"].map(cite, na_action="ignore")
-        sheets["Known"] = _with_ids(known.assign(paper=papers), data)
-    else:  # the first so many in the alphabet would pass for all
-        advice = "`sklnc explain` lists those of a name."
-        caveats.append(("Known", f"The {len(known):,} reports are too many for a sheet. {advice}"))
+    reports = {"Known": result.known}
+    if len(result.retracted):
+        reports["Retracted"] = result.retracted
+    for name, table in reports.items():
+        if len(table) <= _MAX_ROWS:
+            cited = table.assign(pmid=table["pmid"].map(cite, na_action="ignore"))
+            sheets[name] = _with_ids(cited.rename(columns={"pmid": "paper"}), data)
+        else:  # the first so many in the alphabet would pass for all
+            advice = "`sklnc explain` lists those of a name."
+            caveats.append((name, f"The {len(table):,} reports are too many for a sheet. {advice}"))
     sheets["Caveats"] = pd.DataFrame([*caveats, *_caveats(result)], columns=["about", "caveat"])
     paragraph = {"used_for": "methods paragraph", "reference": result.methods.partition("\n")[0]}
     sheets["Sources"] = pd.concat([list_sources(data), pd.DataFrame([paragraph])])
@@ -90,7 +95,7 @@ def _caveats(result: Shortlist) -> Iterator[tuple[str, str]]:
         yield "all lists", text
     for note in result.notes.values():
         about = f"{note.name} (unstudied)" if note.unstudied else note.name
-        yield from ((about, text) for text in [note.reading, *note.findings] if text)
+        yield from ((about, text) for text in [note.opening, *note.findings] if text)
     yield from (("the data", " ".join(text.split())) for text in data.DESCR.split("\n\n") if text)
     yield from (("reading", line) for line in data.log.headlines())
 

@@ -26,6 +26,8 @@ class ListNote:
     ----------
     side, name, unstudied
         Which list it is.
+    literature : str
+        Where the knowledge of its query ends. Empty if the data has no dates.
     reading : str
         What was typed, what that was read as, and the names whose links are not offered.
     trust : str
@@ -36,11 +38,17 @@ class ListNote:
 
     side: Side
     name: str
+    literature: str
     reading: str
     trust: str
     confirmation: str
     unstudied: bool
     among: str
+
+    @property
+    def opening(self) -> str:
+        """What to say before a query's first list."""
+        return sentences(self.literature, self.reading)
 
     @property
     def findings(self) -> list[str]:
@@ -60,6 +68,7 @@ def describe_list(listing: Listing, data: Dataset, genes: GeneList | None) -> Li
     return ListNote(
         side=kind.side,
         name=listing.name,
+        literature=_literature(listing, data),
         reading=_reading(listing, data),
         trust=trust,
         confirmation=""
@@ -83,6 +92,14 @@ def describe_check(check: ListCheck) -> str:
     )
 
 
+def describe_literature(data: Dataset) -> str:
+    """Say where the knowledge of the data as a whole ends; empty if it has no dates."""
+    if day := data.literature.as_of:
+        return f"The literature is known up to {day}."
+    ends = "; ".join(f"{source} in {year}" for source, year in data.last_years.items())
+    return ends and f"The sources end: {ends}."
+
+
 def general_caveats(data: Dataset) -> list[str]:
     """Say what holds for every list of this data."""
     caveats = [
@@ -103,6 +120,19 @@ def general_caveats(data: Dataset) -> list[str]:
 def sentences(*texts: str) -> str:
     """Join those texts that are not empty."""
     return " ".join(filter(None, texts))
+
+
+def _literature(listing: Listing, data: Dataset) -> str:
+    if day := data.literature.as_of:
+        return f"What is known of {listing.name} ends on {day}, with the titles of papers up to then."
+    if not data.last_years:
+        return ""
+    ends = sorted((listing.sources or data.last_years).items(), key=lambda end: end[::-1])
+    each = "; ".join(f"{source} to {year}" for source, year in ends)
+    start = f"What is known of {listing.name} ends in {ends[-1][1]}"
+    if not listing.sources:
+        start = f"No source has a link for {listing.name}, and the first of them ends in {ends[0][1]}"
+    return f"{start} ({each}). Search for later papers on a candidate."
 
 
 def _reading(listing: Listing, data: Dataset) -> str:

@@ -161,7 +161,8 @@ def answer(
         with step("Checking on hidden links"):
             checks = {k: check for k, check in zip(kinds, wait_for_checks(), strict=True) if check}
 
-    known, rows = _known(data, queries), pd.DataFrame()
+    known, retracted = (_reports(data, queries, retracted) for retracted in (False, True))
+    rows = pd.DataFrame()
     if question.genes:
         rows = every_row(question.genes, tables[_every_gene(question.genes)], known)
     lists = {kind: queries.with_spellings(tables[kind]) for kind in kinds}
@@ -172,7 +173,7 @@ def answer(
             if len(table):
                 confirmed[kind] = count_confirmed(table, data, reports, kind.genes)
     listings = list(make_listings(data, queries, lists, checks, confirmed))
-    return Shortlist(question, request.options, lists, listings, checks, reasons, known, rows)
+    return Shortlist(question, request.options, lists, listings, checks, reasons, known, retracted, rows)
 
 
 def _kinds(question: Question, request: Request) -> list[ListKind]:
@@ -198,9 +199,9 @@ def _every_gene(genes: GeneList) -> ListKind:
     return ListKind("disease", len(genes.genes), genes=tuple(genes.candidates.index))
 
 
-def _known(data: Dataset, queries: Queries) -> pd.DataFrame:
+def _reports(data: Dataset, queries: Queries, retracted: bool) -> pd.DataFrame:
     """List the reports on the queries. If every disease is one, each report stands once."""
     if not any(queries.named.values()):
-        return known_links(data)
-    links = [known_links(data, **{side: sorted(names)}) for side, names in queries.names.items()]
+        return known_links(data, retracted=retracted)
+    links = [known_links(data, retracted=retracted, **{side: sorted(names)}) for side, names in queries.names.items()]
     return pd.concat(links).drop_duplicates(ignore_index=True)

@@ -41,9 +41,11 @@ class Shortlist:
         "lists like it" and "all lists", with the model's hits, the baseline's and a ``verdict``.
     known : DataFrame
         The reports by which pairs of the queries are known, as `known_links` gives them.
+    retracted : DataFrame
+        The reports on them in retracted papers, by which no pair is known.
     methods : str
         A paragraph for a paper, with its references.
-    question, options, tables, listings, list_checks, reasons
+    question, options, tables, listings, list_checks, reasons : object
         What the page, the workbook and the command are written from.
 
     See Also
@@ -69,6 +71,7 @@ class Shortlist:
     list_checks: dict[ListKind, ListCheck]
     reasons: Reasons
     known: pd.DataFrame
+    retracted: pd.DataFrame
     among: pd.DataFrame
 
     @property

@@ -166,7 +166,8 @@ class GeneTable(Resolver):
         """Say why a name is kept as it is, though the table has it under other genes."""
         aliased = self.catalogue.aliases.get(self.key(name), [])
         if name in self.genes:
-            others = ", ".join(sorted(set(self._of_kind(aliased, GeneKind.LNCRNA)) - {name}))
+            lncrnas = self._of_kind(aliased, GeneKind.LNCRNA, GeneKind.UNKNOWN)
+            others = ", ".join(sorted(set(lncrnas) - {name}))
             return others and f"kept as the preferred name it is, though also an alias of {others}"
         if found := self.meanings(name):
             return f"left alone: an alias of {', '.join(found)}"
