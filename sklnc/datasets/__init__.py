@@ -9,6 +9,7 @@ from sklnc.datasets._literature import current_papers, update_papers
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._read import read_dataset, read_reports, read_scores
 from sklnc.datasets._synthetic import make_dataset
+from sklnc.datasets._titles import mine_titles
 
 __all__ = [
     "STATUSES",
@@ -23,6 +24,7 @@ __all__ = [
     "fetch_mndr",
     "list_sources",
     "make_dataset",
+    "mine_titles",
     "read_dataset",
     "read_gene_list",
     "read_reports",

@@ -13,6 +13,7 @@ from sklnc.graph import biotypes_of
 
 #: The columns of an HGNC table. Those from ``accessions`` on may hold several, between bars.
 HGNC_COLUMNS = ["symbol", "locus", "hgnc", "ensembl", "entrez", "accessions", "previous", "aliases"]
+HGNC_COLUMNS += ["long_names"]
 
 #: The genes that each name's key leads to.
 Index = dict[str, list[str]]
@@ -90,6 +91,8 @@ class Catalogue:
         Ids and accessions of any age; today's names; HGNC's former symbols; and its aliases.
     old_symbols : list of Index
         The symbols of each earlier release that are not today's, such as clone names.
+    long_names : dict
+        HGNC's names in words, of any age and between bars, for each gene that may be an lncRNA.
     annotation, former : list of str
         The gene of each row of these sources.
     """
@@ -102,6 +105,7 @@ class Catalogue:
         self.previous: Index = defaultdict(list)
         self.aliases: Index = defaultdict(list)
         self.old_symbols: list[Index] = []
+        self.long_names: dict[str, str] = {}
         earlier_names = self._add_hgnc(sources.hgnc)
         self.annotation = self._add_annotation(_rows(sources.annotation))
         for release in sources.releases:
@@ -110,6 +114,8 @@ class Catalogue:
         for gene in self.genes.values():
             words = gene.locus_type, gene.biotype, gene.former_biotype
             gene.kind = decide_kind(*words, earlier_names.get(gene.name, ""))
+            if gene.kind is GeneKind.OTHER or "pseudogene" in gene.locus_type:
+                self.long_names.pop(gene.name, None)
 
     def _add_hgnc(self, tables: list[pd.DataFrame]) -> dict[str, str]:
         """Add the named genes, and return the text of each one's other symbols."""
@@ -124,6 +130,7 @@ class Catalogue:
                 for alias in _split(cell):
                     _note(index, self.key(alias), gene.name)
             earlier_names[gene.name] = f"{row.previous} {row.aliases}"
+            self.long_names[gene.name] = f"{self.long_names.get(gene.name, '')}|{row.long_names}"
         return earlier_names
 
     def _add_annotation(self, rows: list[_Row]) -> list[str]:

@@ -15,6 +15,7 @@ from sklnc.datasets._tables._sheets import Sheet, holds_array, read_array, read_
 
 _GENCODE_GENE_FIELD = 5
 _ACCESSIONS = ["refseq", "genbank", "ucsc", "lncipedia"]
+_LONG_NAMES = ["long_name", "previous_names", "alias_names"]
 
 
 def read_similarity(file: File, keys: Sequence[str], options: LinkOptions) -> pd.DataFrame:
@@ -74,12 +75,14 @@ def read_mirna_links(file: File, roles: Sequence[str], options: LinkOptions) -> 
 def read_gene_aliases(file: File) -> pd.DataFrame:
     """Read the live genes of an HGNC table, with the `HGNC_COLUMNS`."""
     naming = ["aliases", "previous", "ensembl", "hgnc", "entrez"]
-    table = read_table(file, ["symbol"], [*naming, *_ACCESSIONS, "locus", "status"])
+    table = read_table(file, ["symbol"], [*naming, *_ACCESSIONS, *_LONG_NAMES, "locus", "status"])
     if table.columns.intersection(naming).empty:
         raise ValueError(f"{file.name} needs a column 'alias_symbol' or 'prev_symbol'.")
-    table = table.reindex(columns=[*HGNC_COLUMNS, *_ACCESSIONS, "status"]).astype(object).fillna("")
+    columns = [*HGNC_COLUMNS, *_ACCESSIONS, *_LONG_NAMES, "status"]
+    table = table.reindex(columns=columns).astype(object).fillna("")
     table["ucsc"] = table["ucsc"].str.replace(r"\.\d+", "", regex=True)
     table["accessions"] = list(map("|".join, table[_ACCESSIONS].to_numpy().tolist()))
+    table["long_names"] = list(map("|".join, table[_LONG_NAMES].to_numpy().tolist()))
     is_withdrawn = (table["status"] + table["symbol"]).str.contains("(?i)withdrawn|merged")
     return table.loc[~is_withdrawn, HGNC_COLUMNS]
 
