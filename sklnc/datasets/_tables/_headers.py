@@ -35,7 +35,7 @@ _HEADERS = {
         r"(pub|publication)?years?",
         r"(?=.*(year|date))(?=.*(^pub|publi|pubmed|report)).*|published",
     ),
-    "species": (r"species|organism", r"(?!.*target).*(species|organism|taxon|taxid).*"),
+    "species": (r"species|specise|organism", r"(?!.*target).*(species|organism|taxon|taxid).*"),
     "kind": (rf"(ncrna|rna|{_LNCRNA}|gene|locus)(category|type|class|kind)|(gene)?biotype",),
     "label": (r"label|y",),
     "child": ("child",),

@@ -27,6 +27,13 @@ from sklnc.datasets._tables._sheets import Sheet, read_sheets
 _EVIDENCE = ["linked", "source", "pmid", "year", "has_year", "row"]
 # How sure the signs of a layout are. A summary beside the real table shows weaker ones.
 _NONE, _WEAK, _MATRIX, _PAIRS = range(4)
+# Headers that mark the downloads of LncRNADisease 3.0 (full and simple), RNADisease and EVLncRNAs.
+_DOWNLOADS = (
+    {"ncrnasymbol", "causality"},
+    {"ncrnasymbol", "databaseid"},
+    {"rnasymbol", "rdid"},
+    {"lncrnaname", "species", "diseasecategory", "pmid"},
+)
 
 Reader = Callable[[], pd.DataFrame]
 
@@ -116,6 +123,14 @@ def _numbered(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> Heade
 def _read_pairs(
     sheet: Sheet, header: Header, roles: Sequence[str], options: LinkOptions
 ) -> pd.DataFrame:
+    keys = set(map(header_key, header.titles.values()))
+    if "rdid" in keys and "pmid" not in header.places:
+        raise sheet.error(
+            "with 'RDID' and no 'PMID', this seems to be RNADisease's table of predictions, which "
+            "are no reports. Give its experimental data or, to use these as links, delete 'RDID'."
+        )
+    # Nobody can be asked to mend a database's rows, so their flaws are counted, not refused.
+    is_download = any(marks <= keys for marks in _DOWNLOADS)
     places = {role: header.places[role] for role in roles} | header.places
     by_content = rows.roles_by_content(sheet, header, options.may_have_labels)
     header = replace(header, places=places | by_content)
@@ -125,7 +140,10 @@ def _read_pairs(
         if header_key(options.columns.get(role, ""))
         in (header_key(header.titles[column]), str(column))
     }
-    table = rows.with_real_names(read_columns(sheet, header, roles), roles, sheet)
+    table = read_columns(sheet, header, roles)
+    if is_download:
+        table = rows.with_both_names(table, roles, sheet)
+    table = rows.with_real_names(table, roles, sheet)
     sheet.decide(f"pairs, {count(len(table), 'row(s)')}; {_describe(header)}")
     first, second = (table[role].unique()[:SAMPLED_ROWS] for role in roles)
     for role, names in zip(roles, (first, second), strict=True):
@@ -141,10 +159,12 @@ def _read_pairs(
         )
     table = rows.of_species(table, options.species, sheet)
     table["linked"] = rows.are_links(table, roles, sheet) if "label" in table else True
+    if is_download and "lncrna" in roles:  # first, to raise no doubts about rows that will go
+        table = rows.of_lncrnas(table, sheet, is_download)
     for role in roles:
-        table = rows.one_name_a_row(table, role, sheet)
+        table = rows.one_name_a_row(table, role, sheet, is_download)
     if "lncrna" in roles:
-        table = rows.of_lncrnas(table, sheet)
+        table = table if is_download else rows.of_lncrnas(table, sheet)
         rows.warn_of_dates(table["lncrna"].unique(), sheet)
     if "pmid" in table or "year" in table:
         table = with_papers(table, sheet)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sklnc.datasets._tables._columns import each_distinct
 from sklnc.datasets._tables._headers import header_key
-from sklnc.datasets._tables._rows import NO_VALUE, is_placeholder
+from sklnc.datasets._tables._rows import NO_VALUE, is_blank
 from sklnc.datasets._tables._sheets import Sheet
 
 _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?e\+?(\d\d?)")
@@ -50,7 +50,7 @@ def with_papers(table: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
 def _papers(cell: str) -> list[str] | None:
     """Split a cell into PubMed ids and DOIs; None if damaged. Any other text is one paper."""
     text = cell.casefold()
-    if header_key(cell) in NO_VALUE or is_placeholder(cell):
+    if is_blank(cell):
         return []
     if _GROUPED.fullmatch(text):  # a spreadsheet's thousands separators
         return [re.sub(r"\D", "", text)]

@@ -33,6 +33,8 @@ _ANSWERS |= dict.fromkeys(["0", "n", "no", "f", "false", "negative"], False)
 _MARKS = {"+": True, "x": True, "\u2713": True, "-": False, "-1": False, "": False}
 _VERDICT = re.compile(r"(not?|non|un)?[ -]?(associat|link|relat|confirm|validat|significan)\w*")
 _LABEL = re.compile(r"(is|has)?(link(ed)?|associat(ed|ion)|known|related)|class|target|value")
+# A yes or no under these says what a paper found or used. Its row is a report either way.
+_FINDING = re.compile(r"causality|mutation|organoid|drugresistance.*")
 _PLACEHOLDER = re.compile(r"(?i)#[A-Z/0]+[!?]?|n/a|<na>|\(?(blank|null)\)?|[-?.*]+")
 _TOTAL = re.compile(r"(?i)(grand |sub-?)?(totals?|sum)( ?[:(=].*)?")
 _SYMBOL = re.compile(r"(?=.*[^\W\d])\w[\w.\-/]*")
@@ -53,6 +55,11 @@ def is_placeholder(name: str) -> bool:
     return bool(_PLACEHOLDER.fullmatch(name))
 
 
+def is_blank(cell: str) -> bool:
+    """Tell whether a cell is empty, or says that it is."""
+    return header_key(cell) in NO_VALUE or is_placeholder(cell)
+
+
 def is_date(name: str) -> bool:
     """Tell whether a name is what a spreadsheet makes of a symbol such as MARCH1."""
     return bool(_DATE.fullmatch(name))
@@ -62,7 +69,7 @@ def roles_by_content(sheet: Sheet, header: Header, find_label: bool) -> dict[str
     """Find the species, kind and label under titles that do not settle it, by what they hold."""
     places, doubtful = {}, []
     for column, title in header.titles.items():
-        if column in header.places.values() or not title:
+        if column in header.places.values() or not title or _FINDING.fullmatch(header_key(title)):
             continue
         cells = sheet.cells.loc[header.row + 1 :, column].unique()
         if len(cells) > _MAX_CATEGORIES and not _LABEL.fullmatch(header_key(title)):
@@ -111,9 +118,11 @@ def of_species(table: pd.DataFrame, species: str, sheet: Sheet) -> pd.DataFrame:
     return _leave_out(table, ~kept.astype(bool), table["species"], what, sheet)
 
 
-def of_lncrnas(table: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
+def of_lncrnas(table: pd.DataFrame, sheet: Sheet, is_download: bool = False) -> pd.DataFrame:
     """Leave out circRNAs, miRNAs and the like, unless the table is about one such kind alone."""
-    if "kind" in table:
+    if "kind" in table and is_download:  # which has one word for lncRNAs, and many for the rest
+        kinds = each_distinct(table["kind"], header_key).replace("lncrna", "")
+    elif "kind" in table:
         kinds = each_distinct(table["kind"], _other_kind)
     elif "mirna" in table:
         return table
@@ -140,6 +149,15 @@ def are_links(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> pd.Ser
     entries = ((first, f"row {row}: {second}") for row, first, second in unknown)
     sheet.record("left out", "row(s) not labelled 1 or yes", entries)
     return answers.astype(bool)
+
+
+def with_both_names(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> pd.DataFrame:
+    """Leave out the rows that lack one of their two names."""
+    for role, other in zip(roles, reversed(roles), strict=True):
+        blank = each_distinct(table[role], is_blank).astype(bool)
+        what = f"row(s) with no {WORDS.get(role, role)}"
+        table = _leave_out(table, blank, table[other], what, sheet)
+    return table
 
 
 def with_real_names(table: pd.DataFrame, roles: Sequence[str], sheet: Sheet) -> pd.DataFrame:
@@ -170,23 +188,33 @@ def warn_of_dates(genes: Sequence[str], sheet: Sheet) -> None:
     sheet.record("warning", "gene name(s) that a spreadsheet seems to have made a date", entries)
 
 
-def one_name_a_row(table: pd.DataFrame, role: str, sheet: Sheet) -> pd.DataFrame:
-    """Repeat a row for each name that its cell lists."""
+def one_name_a_row(table: pd.DataFrame, role: str, sheet: Sheet, is_download: bool) -> pd.DataFrame:
+    """Repeat a row for each name that its cell lists. Only a download's may stay in doubt."""
     cells = table[role].drop_duplicates()
-    listed = {cell: _split(cell, role, sheet, row) for row, cell in cells.items()}
+    found = {cell: _split(cell, role) for cell in cells}
+    listed = {cell: names or [cell] for cell, names in found.items()}
     alone = {name.casefold() for names in listed.values() for name in names}
+    doubts = {
+        row: "one name or several. Give one symbol a row."
+        for row, cell in cells.items()
+        if not found[cell]
+    }
     # These marks also stand inside names, so they divide only names that the table has alone.
     marks = r"\s*(?:[,/&]| and )\s*" if role == "disease" else r"\s*[/&+ ]\s*"
     for row, cell in cells.items():
         parts = re.split(marks, cell)
         if len(listed[cell]) == 1 < len(parts) and all(part.casefold() in alone for part in parts):
-            if role == "disease":
-                raise sheet.error(
-                    f"{cell!r} may be one disease or {len(parts)}. Put ';' between diseases, or "
-                    "reword the name.",
-                    row,
-                )
-            listed[cell] = parts
+            # A download's commas list diseases, but "ischemia/reperfusion injury" is one.
+            if role != "disease" or (is_download and parts == re.split(r"\s*,\s*", cell)):
+                listed[cell] = parts
+            else:
+                advice = "Put ';' between diseases, or reword the name."
+                doubts[row] = f"one disease or {len(parts)}. {advice}"
+    if doubts and not is_download:
+        row = min(doubts)
+        raise sheet.error(f"{cells[row]!r} may be {doubts[row]}", row)
+    entries = ((cells[row], f"row {row}: kept whole") for row in doubts)
+    sheet.record("warning", "cell(s) that may hold several names, read as one", entries)
     several = {cell: names for cell, names in listed.items() if names != [cell]}
     if not several:
         return table
@@ -195,14 +223,13 @@ def one_name_a_row(table: pd.DataFrame, role: str, sheet: Sheet) -> pd.DataFrame
     return table.assign(**{role: table[role].map(listed)}).explode(role)
 
 
-def _split(cell: str, role: str, sheet: Sheet, row: int) -> list[str]:
+def _split(cell: str, role: str) -> list[str]:
+    """List the names in a cell, or none if it could be one name or several."""
     marks = "[;|]" if role == "disease" else "[;|,\u3001]| and "
     parts = [part.strip() for part in re.split(rf"(?:{marks})(?![^(]*\))", cell) if part.strip()]
     if role == "disease" or all(map(_SYMBOL.fullmatch, parts)):
         return parts or [cell]
-    if len(parts) > 1 and _SYMBOL.fullmatch(parts[0]):
-        raise sheet.error(f"{cell!r} may be one name or several. Give one symbol a row.", row)
-    return [cell]
+    return [] if len(parts) > 1 and _SYMBOL.fullmatch(parts[0]) else [cell]
 
 
 def _answer(cell: str, answers: dict[str, bool] = _ANSWERS | _MARKS) -> bool | None:
