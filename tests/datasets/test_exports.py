@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from sklnc.datasets import read_dataset
+from sklnc.datasets._log import ReadLog
+from sklnc.datasets._tables import File, LinkOptions, read_links
 
 HUMAN = "Homo sapiens"
 
@@ -125,3 +127,53 @@ def test_a_downloads_lists_are_split_and_its_doubtful_cells_kept_whole(write):
         *(f"{gene} | {disease}" for gene in ("ZIB1", "ZIB2") for disease in ("scab", "wilt")),
         *doubtful,
     ]
+
+
+def details(path, roles=("lncrna", "disease")):
+    reports = read_links(File(path, ReadLog()), roles, LinkOptions())
+    return reports.filter(["title", "direction", "method"]).to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (LNCRNADISEASE, [["", "up", "qRT-PCR, RIP"], ["", "", "ChIP"], ["", "down", ""]]),
+        (RNADISEASE, [["", "", ""]] * 3),
+        (EVLNCRNAS, [["", "up", "qPCR, RIP"], ["", "", "ChIP"], ["", "down", ""]]),
+        ("lncrna,disease,method,Methods,title,Title\nZIB1,scab,a,b,c,d\n", [["", "", ""]]),
+        (",scab,wilt\nZIB1,1,0\n", [["", "", ""]] * 2),
+    ],
+    ids=["LncRNADisease", "RNADisease", "EVLncRNAs", "rival columns", "matrix"],
+)
+def test_reports_have_the_details_that_their_file_gives(write, text, expected):
+    assert details(write("links.txt", text)) == expected
+
+
+def test_a_title_goes_only_to_a_rows_one_paper(write):
+    rows = ["ZIB1 | scab | 30000001 | On\nZIB1.", "ZIB2 | scab | 30000002; 30000003 | On ZIB2"]
+    text = table(
+        "lncrna | cancer type | pubmed id | title", [*rows, "ZIB3 | scab | 30000004 | N/A"]
+    )
+    assert [title for title, *_ in details(write("links.csv", text))] == ["On ZIB1.", "", "", ""]
+
+
+@pytest.mark.parametrize(
+    ("direction", "cells"),
+    [
+        (
+            "up",
+            ["up-Regulated  ", "Up", "Regulation [up-regulated]", "Expression [overexpression]"],
+        ),
+        ("down", ["down-regulation", "Expression(lower expressed);Interaction(ZOB4)"]),
+        ("", ["differential expression", "NA", "Regulation", "up-regulated; down-regulated"]),
+        ("", ["Epigenetics [high methylation]", "Regulation[up-regulated ZOB4]"]),
+    ],
+)
+def test_a_direction_is_that_of_the_lncrna_itself(write, direction, cells):
+    text = table("lncrna | disease | regulated", (f"ZIB1 | scab | {cell}" for cell in cells))
+    assert details(write("links.csv", text)) == [["", direction, ""]] * len(cells)
+
+
+def test_links_of_mirnas_have_no_details(write):
+    path = write("links.csv", "mirna,disease,title\nhsa-mir-9991,scab,On scab\n")
+    assert details(path, ("mirna", "disease")) == [[]]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import count, quote
+from sklnc._utils import SIDES, count, quote
 from sklnc.datasets._tables import _rows as rows
 from sklnc.datasets._tables._columns import (
     SAMPLED_ROWS,
@@ -19,9 +19,9 @@ from sklnc.datasets._tables._columns import (
     widest_row,
 )
 from sklnc.datasets._tables._files import File
-from sklnc.datasets._tables._headers import WORDS, header_key, is_title, share_like
+from sklnc.datasets._tables._headers import WORDS, header_key, is_title, locate, share_like
 from sklnc.datasets._tables._matrix import count_matrix_columns, find_matrix, is_turned
-from sklnc.datasets._tables._papers import with_papers
+from sklnc.datasets._tables._papers import DETAILS, with_details, with_papers
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _EVIDENCE = ["linked", "source", "pmid", "year", "has_year", "row"]
@@ -70,7 +70,10 @@ class LinkOptions:
 
 
 def read_links(file: File, roles: Sequence[str], options: LinkOptions) -> pd.DataFrame:
-    """Read one row a report. Rows whose `linked` is false only name nodes."""
+    """Read one row a report. Rows whose `linked` is false only name nodes.
+
+    Links of lncRNAs to diseases also have the `DETAILS`, with "" where the file does not say.
+    """
     layouts = {sheet: _layout(sheet, roles, options) for sheet in read_sheets(file)}
     surest = max(sureness for sureness, _ in layouts.values())
     readers = {s: read if sureness == surest else None for s, (sureness, read) in layouts.items()}
@@ -81,8 +84,14 @@ def read_links(file: File, roles: Sequence[str], options: LinkOptions) -> pd.Dat
     if asked := options.titles(roles).values():
         advice = f"The options name {quote(asked)}."
     tables = [read() for read in usable(readers, roles, "" if "mirna" in roles else advice)]
-    table = pd.concat(tables, ignore_index=True).reindex(columns=[*roles, *_EVIDENCE])
+    details = _details(roles)
+    table = pd.concat(tables, ignore_index=True).reindex(columns=[*roles, *_EVIDENCE, *details])
+    table[details] = table[details].astype(object).fillna("")
     return table.assign(has_year=table["has_year"].eq(True)).astype({"pmid": object})
+
+
+def _details(roles: Sequence[str]) -> list[str]:
+    return DETAILS if set(roles) == set(SIDES) else []
 
 
 def _layout(sheet: Sheet, roles: Sequence[str], options: LinkOptions) -> tuple[int, Reader | None]:
@@ -133,7 +142,11 @@ def _read_pairs(
     is_download = any(marks <= keys for marks in _DOWNLOADS)
     places = {role: header.places[role] for role in roles} | header.places
     by_content = rows.roles_by_content(sheet, header, options.may_have_labels)
-    header = replace(header, places=places | by_content)
+    # The details take only spare columns, and none in doubt, so they cannot change the links.
+    taken = (places | by_content).values()
+    spare = {column: title for column, title in header.titles.items() if column not in taken}
+    details = {r: c[0] for r, c in locate(spare, _details(roles), {}).items() if len(c) == 1}
+    header = replace(header, places=places | by_content | details)
     options.found |= {
         role
         for role, column in places.items()
@@ -168,7 +181,7 @@ def _read_pairs(
         rows.warn_of_dates(table["lncrna"].unique(), sheet)
     if "pmid" in table or "year" in table:
         table = with_papers(table, sheet)
-    return table.assign(source=sheet.source, row=table.index)
+    return with_details(table).assign(source=sheet.source, row=table.index)
 
 
 def _describe(header: Header) -> str:

@@ -1,4 +1,4 @@
-"""Reading the papers that a row cites, and their years."""
+"""Reading the papers that a row cites, their years, and what they found."""
 
 import re
 from datetime import date
@@ -11,6 +11,14 @@ from sklnc.datasets._tables._headers import header_key
 from sklnc.datasets._tables._rows import NO_VALUE, is_blank
 from sklnc.datasets._tables._sheets import Sheet
 
+#: The optional texts of a report on an lncRNA and a disease.
+DETAILS = ["title", "direction", "method"]
+
+# The whole phrase must match: "Regulation [up-regulates EZH2]" is about another gene.
+_DIRECTION = re.compile(
+    r"(?:regulation|expression)?(?:(?P<up>up|over|high(?:ly|er)?|increased|elevated)|"
+    r"(?P<down>down|under|low(?:ly|er)?|decreased|reduced))(?:regulat(?:ed|ion)|express(?:ed|ion))?"
+)
 _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?e\+?(\d\d?)")
 _GROUPED = re.compile(r"\d{1,3}([,. ']\d{3}){2}")
 # A semicolon parts two papers, except in the ending of Wiley's older DOIs.
@@ -21,6 +29,15 @@ _AROUND_IDS = re.compile(
 )
 
 
+def with_details(table: pd.DataFrame) -> pd.DataFrame:
+    """Give each of the `DETAILS` that a table has one spelling, and "" for a gap."""
+    tidy = {"title": str, "direction": _direction, "method": lambda cell: ", ".join(_parts(cell))}
+    for role in table.columns.intersection(DETAILS):
+        cells = table[role].mask(each_distinct(table[role], is_blank).astype(bool), "")
+        table = table.assign(**{role: each_distinct(cells, tidy[role])})
+    return table
+
+
 def with_papers(table: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     """Give each paper of a row its own row. `has_year` marks a stated year, even a wrong one."""
     cells = table.reindex(columns=["pmid", "year"], fill_value="")
@@ -29,6 +46,8 @@ def with_papers(table: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     entries = ((cell, f"row {row}: link kept, paper missing") for row, cell in damaged)
     sheet.record("warning", "PubMed id(s) that a spreadsheet has rounded, not used", entries)
     papers = [own or [None] for own in papers]
+    if "title" in table:  # which of several papers has the title is not known
+        table = table.assign(title=table["title"].mask([len(own) > 1 for own in papers], ""))
     # As many years as papers go in the same order. Otherwise the first report is what counts.
     years = [
         own if len(own) == len(cited) else [min(own, default=np.nan)] * len(cited)
@@ -62,6 +81,16 @@ def _papers(cell: str) -> list[str] | None:
     # Among words, as in "Smith 2010, PMID 20393566", only a long number is an id.
     ids = re.findall(r"(?<![\w-])\d{7,8}\b" if re.search(r"[^\W\d]", rest) else r"\d+", rest)
     return [id_.lstrip("0") for id_ in ids] or dois or [cell]
+
+
+def _parts(cell: str) -> list[str]:
+    return list(filter(None, (part.strip(" ,") for part in re.split(r"//+|[;|]", cell))))
+
+
+def _direction(cell: str) -> str:
+    matches = (_DIRECTION.fullmatch(header_key(part)) for part in _parts(cell))
+    found = {"up" if match["up"] else "down" for match in matches if match}
+    return found.pop() if len(found) == 1 else ""
 
 
 def _years(cell: str) -> list[float]:
