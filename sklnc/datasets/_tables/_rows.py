@@ -188,7 +188,9 @@ def warn_of_dates(genes: Sequence[str], sheet: Sheet) -> None:
     sheet.record("warning", "gene name(s) that a spreadsheet seems to have made a date", entries)
 
 
-def one_name_a_row(table: pd.DataFrame, role: str, sheet: Sheet, is_download: bool) -> pd.DataFrame:
+def one_name_a_row(
+    table: pd.DataFrame, role: str, sheet: Sheet, is_download: bool = False
+) -> pd.DataFrame:
     """Repeat a row for each name that its cell lists. Only a download's may stay in doubt."""
     cells = table[role].drop_duplicates()
     found = {cell: _split(cell, role) for cell in cells}
