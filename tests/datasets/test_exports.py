@@ -106,6 +106,12 @@ def test_a_download_reads_with_no_option_and_counts_what_it_leaves(write, text, 
     assert all(part in line for part, line in zip(left_out, lines, strict=True))
 
 
+@pytest.mark.parametrize("cell", ["30,000,001.0", "30.000.001,00", "30 000 001,0"])
+def test_a_pubmed_id_formatted_as_a_decimal_number_is_one_paper(write, cell):
+    data = read(write("download.csv", RNADISEASE.replace("30000001.0", f'"{cell}"')))
+    assert data.evidence[["lncrna", "disease", "pmid"]].to_numpy().tolist() == REPORTS
+
+
 def test_predictions_are_refused(write):
     header = "RNA_symbol,RNA_type,disease_name,algorithm_score,method_name,RDID,RD_score\n"
     with pytest.raises(ValueError, match="RNADisease's table of predictions"):

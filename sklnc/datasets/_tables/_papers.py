@@ -20,7 +20,7 @@ _DIRECTION = re.compile(
     r"(?P<down>down|under|low(?:ly|er)?|decreased|reduced))(?:regulat(?:ed|ion)|express(?:ed|ion))?"
 )
 _EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?e\+?(\d\d?)")
-_GROUPED = re.compile(r"\d{1,3}([,. ']\d{3}){2}")
+_GROUPED = re.compile(r"(\d{1,3}(?:[,. ']\d{3}){2})(?:[.,]00?)?")
 # A semicolon parts two papers, except in the ending of Wiley's older DOIs.
 _DOI = re.compile(r"10\.\d{4,9}/(?:[^\s;|]*co;2-[\w#]|[^\s;|]*[^\s;|,.])")
 _AROUND_IDS = re.compile(
@@ -31,10 +31,10 @@ _AROUND_IDS = re.compile(
 
 def with_details(table: pd.DataFrame) -> pd.DataFrame:
     """Give each of the `DETAILS` that a table has one spelling, and "" for a gap."""
-    tidy = {"title": str, "direction": _direction, "method": lambda cell: ", ".join(_parts(cell))}
+    tidy = {"direction": _direction, "method": _methods}
     for role in table.columns.intersection(DETAILS):
         cells = table[role].mask(each_distinct(table[role], is_blank).astype(bool), "")
-        table = table.assign(**{role: each_distinct(cells, tidy[role])})
+        table = table.assign(**{role: each_distinct(cells, tidy.get(role, str))})
     return table
 
 
@@ -71,8 +71,8 @@ def _papers(cell: str) -> list[str] | None:
     text = cell.casefold()
     if is_blank(cell):
         return []
-    if _GROUPED.fullmatch(text):  # a spreadsheet's thousands separators
-        return [re.sub(r"\D", "", text)]
+    if match := _GROUPED.fullmatch(text):  # a spreadsheet's thousands separators
+        return [re.sub(r"\D", "", match[1])]
     if match := _EXPONENT.fullmatch(text):
         first, rest, exponent = match[1], match[2] or "", int(match[3])
         return [first + rest[:exponent]] if len(rest) >= exponent else None
@@ -85,6 +85,10 @@ def _papers(cell: str) -> list[str] | None:
 
 def _parts(cell: str) -> list[str]:
     return list(filter(None, (part.strip(" ,") for part in re.split(r"//+|[;|]", cell))))
+
+
+def _methods(cell: str) -> str:
+    return ", ".join(_parts(cell))
 
 
 def _direction(cell: str) -> str:
