@@ -219,8 +219,13 @@ class Dataset:
     @cached_property
     def unstudied(self) -> pd.Index:
         """The `lncrnas` that have no link to any disease and are in no title, under any name."""
-        linked = [*self.associations["lncrna"].unique(), *self.literature.mentions["lncrna"].unique()]
-        return self.lncrnas[self.covers("lncrna", sorted({*linked}), self.lncrnas.tolist()).sum(axis=0) == 0]
+        linked = [
+            *self.associations["lncrna"].unique(),
+            *self.literature.mentions["lncrna"].unique(),
+        ]
+        return self.lncrnas[
+            self.covers("lncrna", sorted({*linked}), self.lncrnas.tolist()).sum(axis=0) == 0
+        ]
 
     @cached_property
     def gene_table(self) -> GeneTable:

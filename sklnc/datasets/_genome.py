@@ -29,7 +29,7 @@ def named_annotation(table: pd.DataFrame, genes: GeneTable, is_former: bool) -> 
 def named_measurements(
     tables: Sourced, genes: GeneTable, linked: Sequence[str], log: ReadLog
 ) -> Sourced:
-    """Name the ``gene`` of each row. One that the gene table lacks is a linked name, or as typed."""
+    """Name each row's ``gene``. One that the gene table lacks is a linked name, or as typed."""
     by_key, named = {genes.key(name): name for name in linked}, []
     for source, table in tables:
         found = identify_rows(genes, table, source, linked)["gene"]

@@ -39,8 +39,8 @@ _MODULES = (
 HUMAN = [module.SOURCE for module in _MODULES]
 
 _DESCR = f"""\
-Every annotated human lncRNA, with its locus, expression, and fold changes in 28 cancers. The curated
-links end between 2018 and 2023. Later ones come from the titles of papers in Europe PMC.
+Every annotated human lncRNA, with its locus, expression, and fold changes in 28 cancers. The
+curated links end between 2018 and 2023. Later ones come from the titles of papers in Europe PMC.
 
 {credit(HUMAN)}
 
@@ -64,8 +64,8 @@ def fetch_human(
     associations : path or list of paths, optional
         Your own links, which add to the public ones.
     papers : path, DataFrame or False, optional
-        Titles, to use in place of the `current_papers`, which are downloaded on first use and once a
-        month. False takes none.
+        Titles, to use in place of the `current_papers`, which are downloaded on first use and once
+        a month. False takes none.
     **files
         Any other argument of `read_dataset`. Your tables add to the public ones, but your `genes`
         takes the place of the annotation.

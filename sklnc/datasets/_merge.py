@@ -27,7 +27,12 @@ Tables = dict[str, list[tuple[str, Any]]]
 
 
 def merge_tables(
-    reports: pd.DataFrame, tables: Tables, genes: GeneTable, diseases: Resolver, literature: Literature, log: ReadLog
+    reports: pd.DataFrame,
+    tables: Tables,
+    genes: GeneTable,
+    diseases: Resolver,
+    literature: Literature,
+    log: ReadLog,
 ) -> Dataset:
     """Resolve the names in `reports` and in `tables`, and join the tables of each keyword."""
     side_info = {name: _stacked(own) for name, own in tables.items() if name not in GENOME_TABLES}
@@ -75,7 +80,7 @@ def _resolve(
     side_info: dict[str, Any],
     log: ReadLog,
 ) -> tuple[pd.DataFrame, dict[str, str]]:
-    """Rename one side in `side_info`. Return the reports so renamed, and each name's new spelling."""
+    """Rename one side in `side_info`. Return the renamed reports, and each name's spelling."""
     side = resolver.side
     own = [name for name in SIDE_TABLES if name in side_info and side in sides_of(name)]
     typed = [pd.Series(kind_of(name).names(side_info[name], side), dtype=object) for name in own]
@@ -157,5 +162,3 @@ def _with_built_in(
     added = resolver.edges(spellings, sorted(set(nodes) - set(own["child"])))
     edges = pd.concat([own, pd.DataFrame(added, columns=ends, dtype=object)], ignore_index=True)
     return edges[(edges.index < len(own)) | ~on_cycles(edges)] if added else own
-
-

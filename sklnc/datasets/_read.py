@@ -17,8 +17,6 @@ from sklnc._utils import SIDES, quote
 from sklnc.datasets import _tables
 from sklnc.datasets._dataset import Dataset
 from sklnc.datasets._literature import read_papers
-from sklnc.datasets._published import Literature
-from sklnc.datasets._reports import read_titles
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._merge import Tables, merge_tables
 from sklnc.datasets._names import (
@@ -29,6 +27,8 @@ from sklnc.datasets._names import (
     Resolver,
     Vocabulary,
 )
+from sklnc.datasets._published import Literature
+from sklnc.datasets._reports import read_titles
 from sklnc.datasets._tables import File, FilePath, LinkOptions, Ontology, ResultOptions
 
 Paths = FilePath | Sequence[FilePath]

@@ -73,7 +73,9 @@ def to_evidence(
     )
     if stands.empty:
         raise ValueError("Every link rests on a retracted paper.")
-    text = f"{len(links):,} reports merge into {len(stands.drop_duplicates(_PAIR)):,} distinct links"
+    text = (
+        f"{len(links):,} reports merge into {len(stands.drop_duplicates(_PAIR)):,} distinct links"
+    )
     n_papers = stands["pmid"].nunique()
     log.note("links", f"{text}, from {n_papers:,} papers" if n_papers else text)
     if len(retracted):
@@ -84,7 +86,9 @@ def to_evidence(
     return stands, retracted
 
 
-def _date_by_deadline(evidence: pd.DataFrame, deadlines: pd.Series, is_retracted: pd.Series) -> pd.Series:
+def _date_by_deadline(
+    evidence: pd.DataFrame, deadlines: pd.Series, is_retracted: pd.Series
+) -> pd.Series:
     """Date the rows that cite no paper, but say by which year their link had been reported.
 
     Where another source has a paper of that time, such a row most likely stands for it. So it
@@ -93,7 +97,10 @@ def _date_by_deadline(evidence: pd.DataFrame, deadlines: pd.Series, is_retracted
     is_bound = deadlines.notna()
     cited = evidence[~is_bound & (evidence["year"].astype(float) <= deadlines.max())]
     is_repeat = is_bound & is_among(evidence, cited)
-    evidence.loc[is_bound, "year"], evidence.loc[is_bound, "year_estimated"] = deadlines[is_bound], True
+    evidence.loc[is_bound, "year"], evidence.loc[is_bound, "year_estimated"] = (
+        deadlines[is_bound],
+        True,
+    )
     evidence["weight"] = evidence.get("weight", pd.Series(1.0, evidence.index)).mask(is_repeat, 0)
     return is_repeat & ~is_among(evidence, cited[~is_retracted[cited.index]])
 

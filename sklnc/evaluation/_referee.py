@@ -111,7 +111,7 @@ class Referee:
         if not isinstance(model, Recipe):
             return with_each_parameter(model, cut)
         built = model.build(view)
-        # An alias table has brought the names up to date. A backtest hides them, so no fit has them.
+        # An alias table has brought the names up to date. As a backtest hides them, so do all.
         if isinstance(built, GraphBoostClassifier) and self.data.gene_table.has_aliases:
             built.set_params(graph_scores__read_names=False)
         return built

@@ -45,7 +45,7 @@ class FoldChanges:
     sources : ndarray of str
         The study behind each stored cell of `own`.
     is_too_new, is_old : ndarray of bool
-        The lncRNAs that were annotated after the old studies, and the tables that have one of those.
+        The lncRNAs that were annotated after the old studies, and the tables that have such.
     is_listed : sparse array of shape (n_lncrnas, n_measured)
         Where a study that is not old has a row, called or not.
     """

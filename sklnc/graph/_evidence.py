@@ -105,7 +105,9 @@ class Evidence:
         # Two databases that cite one paper are one report; so are rows that cite nothing.
         table = table.assign(paper=papers, undocumented=table["year"].where(table["pmid"].isna()))
         table = table.drop_duplicates(["row", "col", "pmid", "undocumented"])
-        return cls(*(table[column].to_numpy() for column in ("row", "col", "paper", "year", "trust")))
+        return cls(
+            *(table[column].to_numpy() for column in ("row", "col", "paper", "year", "trust"))
+        )
 
     @property
     def present(self) -> float:

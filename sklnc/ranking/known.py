@@ -146,11 +146,13 @@ def papers_on(data: Dataset, lncrnas: Iterable[str]) -> pd.DataFrame:
 
 
 def describe_paper(report: Mapping[str, Any]) -> str:
-    """Give a report's paper, with its year, title, direction and method as far as they are known."""
+    """Give a report's paper, with its year, title, direction and method where known."""
     year = describe_year(report)
     text = report.get("source", "") if pd.isna(report["pmid"]) else cite(report["pmid"])
     text = f"{text} ({year})" if year else text
-    title, direction, method = (own if isinstance(own, str) else "" for own in map(report.get, _DETAILS))
+    title, direction, method = (
+        own if isinstance(own, str) else "" for own in map(report.get, _DETAILS)
+    )
     if title:
         text += f": {title}"
     if found := "; ".join(filter(None, [direction, method])):

@@ -110,7 +110,9 @@ class Reasons:
         for place, kind, name, _, pmids in find_reasons(distinct, data).itertuples():
             reason = Reason(name, ", ".join(map(cite, pmids)))
             self._found[pairs[place]].setdefault(kind, []).append(reason)
-        self._has_papers = data.evidence is not None and "pmid" in data.evidence.dropna(axis=1, how="all")
+        self._has_papers = data.evidence is not None and "pmid" in data.evidence.dropna(
+            axis=1, how="all"
+        )
         #: The papers on each candidate's gene, as `papers_on` lists them.
         self.papers = papers_on(data, distinct["lncrna"])
         self._retracted = _retracted_papers(distinct, data)
@@ -129,7 +131,9 @@ class Reasons:
             table["n_papers"] = counts.reindex(table["lncrna"], fill_value=0).to_numpy()
         if self._retracted is not None:
             pairs = zip(table["lncrna"].tolist(), table["disease"].tolist(), strict=True)
-            table["retracted"] = pd.Series([self._retracted.get(p, "") for p in pairs], table.index, str)
+            table["retracted"] = pd.Series(
+                [self._retracted.get(p, "") for p in pairs], table.index, str
+            )
         return table
 
 

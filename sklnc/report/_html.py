@@ -7,7 +7,6 @@ import jinja2
 
 import sklnc
 from sklnc.datasets import Dataset
-from sklnc.report._links import with_paper_links
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("sklnc.report"),

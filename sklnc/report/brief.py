@@ -15,7 +15,16 @@ from sklnc.report.words import describe_check, describe_literature
 if TYPE_CHECKING:
     from sklnc.shortlists import Listing, Shortlist
 
-_COLUMNS = "rank", "score", "popularity_rank", "specificity", "n_papers", "retracted", "check", "fold_change"
+_COLUMNS = (
+    "rank",
+    "score",
+    "popularity_rank",
+    "specificity",
+    "n_papers",
+    "retracted",
+    "check",
+    "fold_change",
+)
 _NOTEBOOK_ROWS = 50
 
 
@@ -31,7 +40,9 @@ class Section(NamedTuple):
 def sections(result: Shortlist) -> Iterator[Section]:
     """Yield a section for each list that was asked for by name, or else one for all lists."""
     if not result.listings[0].typed:
-        table = result.candidates.filter(["disease", "lncrna", *_COLUMNS]).drop(columns="retracted", errors="ignore")
+        table = result.candidates.filter(["disease", "lncrna", *_COLUMNS]).drop(
+            columns="retracted", errors="ignore"
+        )
         checks = [describe_check(check) for check in result.list_checks.values()]
         advice = "report.html says how far to trust each list."
         yield Section("New candidates", describe_literature(result.data), table, [*checks, advice])

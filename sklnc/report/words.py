@@ -124,14 +124,18 @@ def sentences(*texts: str) -> str:
 
 def _literature(listing: Listing, data: Dataset) -> str:
     if day := data.literature.as_of:
-        return f"What is known of {listing.name} ends on {day}, with the titles of papers up to then."
+        return (
+            f"What is known of {listing.name} ends on {day}, with the titles of papers up to then."
+        )
     if not data.last_years:
         return ""
     ends = sorted((listing.sources or data.last_years).items(), key=lambda end: end[::-1])
     each = "; ".join(f"{source} to {year}" for source, year in ends)
     start = f"What is known of {listing.name} ends in {ends[-1][1]}"
     if not listing.sources:
-        start = f"No source has a link for {listing.name}, and the first of them ends in {ends[0][1]}"
+        start = (
+            f"No source has a link for {listing.name}, and the first of them ends in {ends[0][1]}"
+        )
     return f"{start} ({each}). Search for later papers on a candidate."
 
 

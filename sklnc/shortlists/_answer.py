@@ -173,7 +173,9 @@ def answer(
             if len(table):
                 confirmed[kind] = count_confirmed(table, data, reports, kind.genes)
     listings = list(make_listings(data, queries, lists, checks, confirmed))
-    return Shortlist(question, request.options, lists, listings, checks, reasons, known, retracted, rows)
+    return Shortlist(
+        question, request.options, lists, listings, checks, reasons, known, retracted, rows
+    )
 
 
 def _kinds(question: Question, request: Request) -> list[ListKind]:
@@ -203,5 +205,8 @@ def _reports(data: Dataset, queries: Queries, retracted: bool) -> pd.DataFrame:
     """List the reports on the queries. If every disease is one, each report stands once."""
     if not any(queries.named.values()):
         return known_links(data, retracted=retracted)
-    links = [known_links(data, retracted=retracted, **{side: sorted(names)}) for side, names in queries.names.items()]
+    links = [
+        known_links(data, retracted=retracted, **{side: sorted(names)})
+        for side, names in queries.names.items()
+    ]
     return pd.concat(links).drop_duplicates(ignore_index=True)

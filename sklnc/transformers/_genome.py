@@ -20,7 +20,7 @@ from sklnc.transformers.base import CrossFitTransformer, Featurizer, NodeRows
 
 
 class GeneFeatures(CrossFitTransformer):
-    """A transformer that gives each pair its lncRNA's row of the table that `_features_of` builds."""
+    """A transformer that gives each pair its lncRNA's row of `_features_of`."""
 
     _reads_labels = False
     _known_column: str

@@ -111,7 +111,7 @@ class GeneTable(Resolver):
     def covers(
         self, names: Sequence[str], queries: Sequence[str], broader: bool = True
     ) -> Iterator[tuple[int, int]]:
-        """Pair up twins: `ZIB-1`, `lnc-ZIB1` and `ZIB1`, or a name and each gene that has had it."""
+        """Pair up twins: `ZIB-1`, `lnc-ZIB1` and `ZIB1`, or a name and each gene that had it."""
         if self.as_typed:
             return
         by_stem = defaultdict(list)

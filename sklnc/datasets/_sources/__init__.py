@@ -14,8 +14,8 @@ from sklnc.datasets._download import fetch_file
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._tables import File, FilePath
 
-#: What a source's files hold, by name: "associations", "retracted_papers", a side table's keyword, or a field of
-#: `GeneSources`.
+#: What a source's files hold, by name: "associations", "retracted_papers", a side table's keyword,
+#: or a field of `GeneSources`.
 Parsed: TypeAlias = dict[str, Any]
 
 

@@ -23,7 +23,9 @@ def _parse(reading: Reading) -> Parsed:
     content = io.BytesIO(reading.open(_MATRIX).content)
     matrix = pd.read_csv(content, index_col=0, keep_default_na=False).rename(columns=_disease)
     rows, cols = np.nonzero(matrix.to_numpy())
-    links = pd.DataFrame({"lncrna": matrix.index[rows], "disease": matrix.columns[cols]}, dtype=object)
+    links = pd.DataFrame(
+        {"lncrna": matrix.index[rows], "disease": matrix.columns[cols]}, dtype=object
+    )
     about = {"linked": True, "has_year": False, "reported_by": _REPORTED_BY}
     return {"associations": links.assign(source=reading.label, **about)}
 

@@ -38,7 +38,7 @@ def without_versions(ids: Any) -> Any:
 
 
 def without_later_symbols(genes: pd.DataFrame, year: float) -> pd.DataFrame:
-    """Blank the symbols not dated to `year` or before: a gene gets its symbol once it is studied."""
+    """Blank the symbols not dated to `year` or before. A gene gets one once it is studied."""
     is_later = ~(genes["named_in"] <= year) & (genes["symbol"] != "")
     return genes.assign(symbol=genes["symbol"].mask(is_later, "")) if is_later.any() else genes
 

@@ -169,7 +169,7 @@ class _Features(NamedTuple):
 
 @genome.built_once
 def _measured(graph: Graph) -> Array:
-    """Mark the lncRNAs of the annotation, now or formerly. Without one, those that were measured."""
+    """Mark the lncRNAs of the annotation, now or formerly. Without one, those measured."""
     if graph.side_info.has("genes"):
         now, then = genome.loci_of(graph)[["biotype", "former_biotype"]].fillna("").T.to_numpy()
         return (is_lncrna(pd.Series(now)) | is_lncrna(pd.Series(then))).to_numpy()
@@ -187,7 +187,7 @@ def _background(graph: Graph) -> Array:
 
 @genome.built_once
 def _called_of_late(graph: Graph) -> Array:
-    """Mark the genes that change in a study that could have measured any gene, as a user's could."""
+    """Mark the genes that change in a study that could measure any gene, as a user's can."""
     changes = genome.fold_changes_of(graph)
     return abs(changes.own).multiply(changes.is_listed).sum(axis=1) > 0
 
