@@ -254,6 +254,14 @@ class Dataset:
         reports = evidence.reindex(columns=["source", "year"]).dropna()
         return reports.groupby("source")["year"].max().astype(int).to_dict()
 
+    @cached_property
+    def partial_sources(self) -> frozenset[str]:
+        """The sources that cite no paper, and only say by which year their links were known."""
+        evidence = pd.DataFrame() if self.evidence is None else self.evidence
+        reports = evidence.reindex(columns=["source", "pmid", "year_estimated"])
+        is_deadline = reports["pmid"].isna() & reports["year_estimated"].eq(True)
+        return frozenset(reports["source"][is_deadline].dropna())
+
     @property
     def n_pairs(self) -> int:
         """The number of lncRNAs times the number of diseases."""

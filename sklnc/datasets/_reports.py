@@ -13,8 +13,8 @@ from sklnc.graph import is_among
 
 #: The source of a report that only a title gives.
 TITLES = "titles"
-# What a title weighs in training beside a curated report. It may be a review's, or deny the link.
-_TITLE_WEIGHT = 0.5
+#: What a title weighs in training beside a curated report. It may be a review's, or deny the link.
+TITLE_WEIGHT = 0.5
 # So many titles take long enough to mine that the result is kept.
 _MANY_TITLES = 5_000
 _PAIR = list(SIDES)
@@ -39,7 +39,7 @@ def read_titles(
     found = count(len(pairs.drop_duplicates(_PAIR)), "pair(s)")
     log.note(papers.name, f"{count(pairs['pmid'].nunique(), 'title(s)')} name {found}")
     pairs = pairs.assign(
-        source=TITLES, linked=True, has_year=pairs["year"].notna(), weight=_TITLE_WEIGHT
+        source=TITLES, linked=True, has_year=pairs["year"].notna(), weight=TITLE_WEIGHT
     )
     given = reports.reindex(columns=["title"])["title"].astype(object).fillna("")
     reports = reports.assign(title=given.where(given != "", reports["pmid"].map(titles)))

@@ -66,10 +66,18 @@ class Referee:
 
     @cached_property
     def years_found(self) -> pd.Series:
-        """The year of each link's first report; NaN if it has no date."""
-        links, evidence = self.data.associations, self.data.evidence
-        years = first_years(links if evidence is None else evidence)
-        return years.reindex(pd.MultiIndex.from_frame(links))
+        """The year of each link's first report; NaN if it has no date.
+
+        A link that is only dated by a deadline may have come at any time since the first of the
+        other sources ended. It gets the earliest such year, so it is never a hit of a later cut.
+        """
+        data, links = self.data, self.data.associations
+        reports = links if data.evidence is None else data.evidence
+        if data.partial_sources:
+            is_deadline = reports["source"].isin(data.partial_sources)
+            earliest = reports["year"].clip(upper=min(data.last_years.values()) + 1)
+            reports = reports.assign(year=reports["year"].mask(is_deadline, earliest))
+        return first_years(reports).reindex(pd.MultiIndex.from_frame(links))
 
     @cached_property
     def check_year(self) -> int | None:

@@ -26,7 +26,7 @@ _USES = {
     "papers": "the pairs that titles name",
     "genes": "genes",
     "gene_names": "positions and further names of genes",
-    "former_genes": "the annotation that the model learnt from",
+    "former_genes": "the genes to train on",
     "differential_expression": "fold changes",
     "lncrna_mirna": "lncRNA-miRNA interactions",
     "mirna_disease": "miRNA-disease associations",

@@ -96,8 +96,7 @@ def describe_literature(data: Dataset) -> str:
     """Say where the knowledge of the data as a whole ends; empty if it has no dates."""
     if day := data.literature.as_of:
         return f"The literature is known up to {day}."
-    ends = "; ".join(f"{source} in {year}" for source, year in data.last_years.items())
-    return ends and f"The sources end: {ends}."
+    return f"The links come from {_each(data.last_years)}." if data.last_years else ""
 
 
 def general_caveats(data: Dataset) -> list[str]:
@@ -129,14 +128,20 @@ def _literature(listing: Listing, data: Dataset) -> str:
         )
     if not data.last_years:
         return ""
-    ends = sorted((listing.sources or data.last_years).items(), key=lambda end: end[::-1])
-    each = "; ".join(f"{source} to {year}" for source, year in ends)
-    start = f"What is known of {listing.name} ends in {ends[-1][1]}"
-    if not listing.sources:
-        start = (
-            f"No source has a link for {listing.name}, and the first of them ends in {ends[0][1]}"
-        )
-    return f"{start} ({each}). Search for later papers on a candidate."
+    name, partial = listing.name, data.partial_sources
+    ends = {source: year for source, year in listing.sources.items() if source not in partial}
+    if ends:
+        text = f"What is known of {name} ends in {max(ends.values())} ({_each(ends)})"
+    else:
+        ends = {source: year for source, year in data.last_years.items() if source not in partial}
+        text = f"No dated report on {name} is in the sources ({_each(ends)})"
+    if later := {s: y for s, y in listing.sources.items() if y > max(ends.values(), default=0)}:
+        text += f", but for some links without their papers ({_each(later)})"
+    return f"{text}. Search for later papers on a candidate."
+
+
+def _each(ends: dict[str, int]) -> str:
+    return "; ".join(f"{source} to {ends[source]}" for source in sorted(ends, key=ends.__getitem__))
 
 
 def _reading(listing: Listing, data: Dataset) -> str:

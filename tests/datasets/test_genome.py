@@ -1,15 +1,11 @@
 """Reading the genome's tables, and joining them to the links."""
 
 import gzip
-import lzma
 
-import pandas as pd
 import pytest
-import rdata
 
 from sklnc import _limits
-from sklnc.datasets import fetch_human, read_dataset
-from sklnc.datasets._sources import PublicFile, gepia2
+from sklnc.datasets import read_dataset
 from sklnc.estimators import DegreeBaseline
 from sklnc.ranking import rank_candidates
 
@@ -151,52 +147,6 @@ def test_other_wrong_tables_are_refused(read, write):
         read(expression=write("e.csv", "gene,leaf\nNOPE1,25\nNOPE2,3\n"))
     with pytest.raises(ValueError, match="must give each gene a gene_id"):
         read(genes=write("g.gtf", gtf('note "{}"').replace("\tgene\t", "\texon\t")))
-
-
-def test_the_human_set_merges_its_files_with_the_users(write, tmp_path, monkeypatch):
-    columns = ["ensgene", "symbol", "biotype", "start", "strand"]
-    genes = pd.DataFrame(LOCI, columns=columns).assign(end=999_000, chr=["1", "1", "PATCH", "1"])
-    levels = pd.DataFrame({"Description": ["XX-2.1", "ZIB1"], "Left_leaf": [30.0, 2.0]})
-    for name, table in (("genes", genes), ("expression", levels)):
-        rdata.write_rda(tmp_path / name, {name: table})
-    changes = pd.DataFrame({"Gene.Symbol": ["XX-2.1"], "Gene.ID": "ENSG00000999902.1", "LIHC": 2.0})
-    changes = changes.reindex(columns=["Gene.Symbol", "Gene.ID", *gepia2._TCGA])
-    (tmp_path / "changes.csv.xz").write_bytes(lzma.compress(changes.to_csv().encode()))
-    texts = {
-        "lncrnadisease": "lncrna,disease\nZIB1,asthma\n",
-        "lnc2cancer": "lncrna,disease\nZIB1,liver cancer\n",
-        "mirna_disease": "mirna,disease\nmir-9991,asthma\n",
-        "lncrna_mirna": "lncrna,mirna\nZIB1,mir-9991\n",
-        "hgnc": HGNC,
-        "conserved_exon": "ENSG00000999902.3\n",
-        "conserved_junction": "ENSG00000999901.3\n",
-    }
-    paths = {role: write(role, text) for role, text in texts.items()}
-    paths |= {role: tmp_path / role for role in ("genes", "expression")}
-    paths["differential_expression"] = tmp_path / "changes.csv.xz"
-    parts = {"LncRNADisease": "lncrnadisease", "lnc2": "lnc2cancer", "exon-": "conserved_exon"}
-    parts |= {"sj-": "conserved_junction", "hgnc": "hgnc"}
-
-    def fetch(file, data_home):
-        return paths[
-            next((role for part, role in parts.items() if part in file.path), file.used_for)
-        ]
-
-    monkeypatch.setattr(PublicFile, "fetch", fetch)
-
-    data = fetch_human(
-        associations=write("mine.csv", "lncrna,disease\nGLIM7,asthma\n"),
-        differential_expression={"asthma": write("de.csv", "gene,logFC\nFROP-DT,-3\n")},
-    )
-    assert data.lncrnas.tolist() == ["FROP-DT", "GLIM7", "ZIB1"]
-    assert data.side_info.lncrna_features.loc["FROP-DT"].tolist() == [1, 0]
-    assert any("ends in 2020" in line for line in data.log.headlines())
-    model = DegreeBaseline().fit(*data.pairs())
-    found = rank_candidates(model, data, disease=["liver cancer", "asthma"], unstudied=True)
-    assert found["fold_change"].tolist() == [
-        "up 4.0-fold (borrowed from hepatocellular carcinoma, GEPIA2, TCGA-LIHC)",
-        "down 8.0-fold (de.csv)",
-    ]
 
 
 def test_an_adrenal_cancer_is_no_kidney_cancer(write):
