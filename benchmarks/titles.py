@@ -36,7 +36,7 @@ def mine(data: Dataset, curated: pd.DataFrame, withhold: bool) -> pd.DataFrame:
         reports = reports[~reports["pmid"].astype(str).isin(curated["pmid"])]
     linked = (reports[f"{side}_reported_as"] for side in SIDES)
     reader = TitleReader(data.gene_table, data.resolver("disease"), *linked)
-    pairs = reader.read(curated.drop_duplicates("pmid"))
+    pairs = reader.read(curated.drop_duplicates(["pmid", "title"]))
     return under_names_of(data, pairs[pairs["disease"] != ""])
 
 

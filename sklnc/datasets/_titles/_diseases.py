@@ -5,101 +5,148 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from sklnc._vocabulary.abbreviations import CERTAIN, USUAL
-from sklnc._vocabulary.words import TUMOUR, is_true_synonym, is_vague, loose_words, words
+from sklnc._vocabulary.words import TUMOUR, is_true_synonym, loose_words, sites, words
 from sklnc.datasets._names import Resolver, mondo
 
 _MAX_WORDS = 8
-# Some of the certain ones are also genes or words, and a few of the others are certain in a title.
+# In a title, some of the certain ones are genes or words, and a few of the others are certain.
 _ABBREVIATIONS = {
     short: USUAL[short]
-    for short in CERTAIN.keys() - {"brca", "nf1", "nf2", "read"} | {"oscc", "aki", "pca"}
+    for short in CERTAIN.keys() - {"brca", "nf1", "nf2", "read"} | {"aki", "oscc", "pca"}
+} | {
+    "ards": "acute respiratory distress syndrome",
+    "nash": "nonalcoholic steatohepatitis",
 }
-_TOKEN = re.compile(r"(?i)(?:\bnon[- ])?[^\W_]+(?:'s\b)?|[^\w\s/'-]")
+# How titles put it, and how MONDO does.
+_PARAPHRASES = {
+    r"sars-cov-?2(?: infection)?|covid[- ]?19|coronavirus disease[- ]2019": "covid 19",
+    r"hiv(?:-1)? infection": "hiv infectious disease",
+    r"i/r|ischa?emi[ac](?: and |[-/ ]+)reperfusion": "ischemia reperfusion",
+    r"hepatocarcino(?:ma|genesis)": "hepatocellular carcinoma",
+    r"laryngocarcinoma": "laryngeal carcinoma",
+    r"(?:carcino|tumou?ri)genesis": "cancer",
+    r"gliomagenesis": "glioma",
+    r"pre-eclampsia": "preeclampsia",
+}
+_PARAPHRASED = re.compile(rf"(?i)\b(?=[cghilpst])(?:({')|('.join(_PARAPHRASES)}))\b")
+_TOKEN = re.compile(r"(?i)(?:\bnon[- ]|\b[bt]-(?=all\b))?[^\W_]+(?:'s\b)?|[^\w\s'-]")
 _JOINERS = {"of", "the", "and", "with", "in", "to"}
-# What follows a disease inside the name of a gene or a virus.
+# What follows a disease within the name of a gene or a virus.
 _NAME_GOES_ON = re.compile(
-    r"(?:(?:associated|related|susceptibility|overexpressed|upregulated|expressed|variant) )"
-    r"(?:\w+ ){0,4}?(?:transcript|translocation|candidate|antigen|lncrna|rna|gene|protein) \d+\b"
-    r"|(?:associated )?(?:\d\b|transcript\b|protein\b|oncogene|mutated|\w*virus|viral)"
+    r"(?:associated|related|susceptibility|overexpressed|up ?regulated|expressed|variant) "
+    r"(?:(?:\w+ ){0,4}?(?:transcript|translocation|candidate|antigen|\w*rna|gene) )?\d"
+    r"|(?:associated )?(?:[12]\b(?! \. \d)|transcript\b|protein\b|oncogene\b|mutated|\w*virus)"
+    r"|barrier|derived growth"
 )
-_ORDINARY = {"infection", "injury"}
+# Words that name no particular disease, alone or together.
+_GENERAL = words(
+    """acute adult advanced aging aids benign carcinoma cell childhood chronic common complication
+    dependence disease early epithelial familial genetic grade hematopoiesis hereditary high human
+    hyperplasia hypersensitivity hypoxia immune infection infectious inflammatory inherited injury
+    invasive lichen low lymph malignant metastasis metastatic multiple neoplasia node pain primary
+    rare recurrent refractory secondary solid stem syndrome trauma ulcer viral wound"""
+) | {TUMOUR}
+_SOUNDS_MEDICAL = re.compile(r"(?:oma|itis|sis|path(?:y|ie)|ia|ism|sion|[^aeiou]ea)s?$")
 
 
 class DiseaseFinder:
-    """Takes the longest runs of words that are a name in MONDO or in the links, in any order."""
+    """Takes the longest runs of words that are a name in the links or in MONDO, in any order."""
 
     def __init__(self, resolver: Resolver, linked: Iterable[str]) -> None:
-        self._resolver = resolver
-        self._linked = {words(name): name for name in sorted(set(linked), reverse=True)}
-        self._vocabulary = set().union(*mondo()._names, *self._linked, _JOINERS)
-        self._spell, self._names_in = cache(self._spell_out), cache(self._find_names)
-        self._disease = cache(self._look_up)
+        preferred = {name: resolver.preferred(name) for name in sorted(set(linked), reverse=True)}
+        self._linked = {words(name): own for name, own in preferred.items()}
+        # Data that keeps its names as typed has its own for MONDO's terms.
+        self._own_name = {mondo().lookup(own): own for own in preferred.values()}
+        self._vocabulary = _JOINERS.union(*mondo()._names, *map(loose_words, preferred))
+        self._spell, self._is_known = cache(_spell_out), cache(self._is_in_a_name)
+        self._names_in, self._disease = cache(self._find_names), cache(self._look_up)
 
     def find(self, title: str) -> list[str]:
         """Return MONDO's label for each disease, or else its name in the links."""
         is_shouted = title.isupper()
-        spelt = [self._spell(token, is_shouted) for token in _TOKEN.findall(title)]
-        tokens = [word for own in spelt for word in own]
+        title = _PARAPHRASED.sub(_paraphrase, title)
+        tokens = [word for typed in _TOKEN.findall(title) for word in self._spell(typed, is_shouted)]
         diseases: list[str] = []
         start = 0
         for end, word in enumerate([*tokens, "."]):
-            if not self._is_known(word):
-                for disease, first, last in self._names_in(tuple(tokens[start:end])):
-                    if not _NAME_GOES_ON.match(" ".join(tokens[start + last :])):
-                        diseases += self._sharing(
-                            tokens[: start + first], tokens[start + first : start + last]
-                        )
-                        diseases.append(disease)
-                start = end + 1
+            if self._is_known(word):
+                continue
+            for first, last, disease in self._names_in(tuple(tokens[start:end])):
+                before, name = tokens[: start + first], tokens[start + first : start + last]
+                if not _NAME_GOES_ON.match(" ".join(tokens[start + last :])):
+                    diseases += [*self._listed_with(name, before), disease]
+            start = end + 1
         return list(dict.fromkeys(diseases))
 
-    @cache
-    def _is_known(self, word: str) -> bool:
+    def _is_in_a_name(self, word: str) -> bool:
         return word[0].isalnum() and loose_words(word) <= self._vocabulary
 
-    def _spell_out(self, token: str, is_shouted: bool) -> list[str]:
-        word = token.lower()
-        if (
-            word in _ABBREVIATIONS
-            and token[:3] != token[:3].capitalize()
-            and token != word
-            and not (is_shouted and word == "all")
-        ):
-            return _TOKEN.findall(_ABBREVIATIONS[word].lower())
-        return ["#" if word in CERTAIN else word]
+    def _find_names(self, run: tuple[str, ...]) -> list[tuple[int, int, str]]:
+        found: list[tuple[int, int, str]] = []
+        edges = [place for place, word in enumerate(run) if word not in _JOINERS]
+        spans = [(a, b + 1) for a in edges for b in edges if 0 <= b - a < _MAX_WORDS]
+        for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
+            is_free = all(last <= start or end <= first for start, end, _ in found)
+            if is_free and (disease := self._disease(" ".join(run[first:last]))):
+                found.append((first, last, disease))
+        return sorted(found)
 
-    def _find_names(self, run: tuple[str, ...]) -> list[tuple[str, int, int]]:
-        found: list[tuple[str, int, int]] = []
-        for size in range(min(len(run), _MAX_WORDS), 0, -1):
-            for first in range(len(run) - size + 1):
-                last = first + size
-                if run[first] in _JOINERS or run[last - 1] in _JOINERS:
-                    continue
-                disease = self._disease(" ".join(run[first:last]))
-                if disease and all(last <= start or end <= first for _, start, end in found):
-                    found.append((disease, first, last))
-        return sorted(found, key=lambda name: name[1])
-
-    def _sharing(self, before: list[str], name: list[str]) -> Iterator[str]:
+    def _listed_with(self, name: list[str], before: list[str]) -> Iterator[str]:
         """Yield the diseases that borrow the end of a name, as in "lung, colon and oral cancer"."""
-        listed = (
-            re.search(r"(?:[\w']+ , )*[\w']+(?: ,)? (?:and|or)$", " ".join(before))
-            if before[-1:] in (["and"], ["or"])
-            else None
-        )
-        for word in listed[0].split()[:-1] if listed else ():
-            endings = (" ".join([word, *name[n:]]) for n in range(1, len(name)))
-            if word != "," and (disease := next(filter(None, map(self._disease, endings)), "")):
-                yield disease
+        if not before or before[-1] not in ("and", "or"):
+            return
+        listed = re.search(r"(?:\S+ , )*(?:type )?\S+(?= ,$|$)", " ".join(before[:-1]))
+        for start in listed[0].split(" , ") if listed else ():
+            names = (" ".join([start, *name[n:]]) for n in range(1, len(name)))
+            # A name that is whole borrows nothing.
+            if not self._disease(start) or start.endswith("'s"):
+                yield from [disease for disease in map(self._disease, names) if disease][:1]
 
     def _look_up(self, name: str) -> str:
-        loose, own = loose_words(name), name.split()
-        linked = self._linked.get(words(name))
-        if not (linked or mondo().entries(loose)) or name in _ORDINARY or is_vague(loose):
-            return ""
-        if own[-1] in ("cell", "cells") or (loose_words(own[0]) == {TUMOUR} and "of" not in own):
+        # MONDO has this injury of no particular organ, and the links omit the ischemia.
+        own = words(name)
+        linked = self._linked.get(own) or ("reperfusion" in own and self._linked.get(own - {"ischemia"}))
+        loose = loose_words(name)
+        if not (linked or mondo().entries(loose)) or loose <= _GENERAL or _is_fragment(name):
             return ""
         if linked:
-            return self._resolver.preferred(linked)
-        terms = {term for synonym, term in mondo().entries(loose) if is_true_synonym(name, term)}
-        return mondo().lookup(name) or min(terms, key=lambda term: (len(term), term), default="")
+            return linked
+        terms = [
+            term
+            for synonym, term in mondo().entries(loose)
+            if ("and" in own) == (" and " in synonym) and is_true_synonym(name, term)
+        ]
+        term = mondo().lookup(name) or min(terms, key=lambda t: (len(t), t), default="")
+        # MONDO's synonyms of one word are often ordinary words, or acronyms that spell one.
+        is_plain = " " in name or own <= words(term) or _SOUNDS_MEDICAL.search(name)
+        return self._own_name.get(term, term) if is_plain and _is_human_disease(term) else ""
+
+
+def _paraphrase(match: re.Match[str]) -> str:
+    return list(_PARAPHRASES.values())[(match.lastindex or 1) - 1]
+
+
+def _spell_out(typed: str, is_shouted: bool) -> list[str]:
+    word = typed.lower()
+    is_symbol = sum(map(str.isupper, typed)) > 1 and not (is_shouted and word == "all")
+    if is_symbol and word in _ABBREVIATIONS:
+        return _TOKEN.findall(_ABBREVIATIONS[word].lower())
+    # `loose_words` would spell out "all" and "read".
+    return ["#" if word in CERTAIN else word]
+
+
+def _is_fragment(name: str) -> bool:
+    """Tell whether words make a name only out of order, as "cancer liver" or "renal cancer cell"."""
+    own, loose = name.split(), loose_words(name)
+    if own[-1] in ("cell", "cells", "virus") or loose == sites(loose):
+        return True
+    if loose_words(own[-1]) == {TUMOUR} and loose_words(" ".join(own[:-1])) == loose:
+        return True
+    is_inverted = loose_words(own[0]) == {TUMOUR} or bool(sites(loose_words(own[-1])))
+    return is_inverted and TUMOUR in loose and "of" not in own
+
+
+def _is_human_disease(term: str) -> bool:
+    """Rule out MONDO's traits, susceptibilities and diseases of animals."""
+    parents = mondo().parents.get(term, ())
+    return term in ("human disease", "injury") or any(map(_is_human_disease, parents))

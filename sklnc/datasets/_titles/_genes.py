@@ -4,35 +4,46 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from sklnc._vocabulary.abbreviations import USUAL
 from sklnc.datasets._names import GeneKind, GeneTable, gene_key
 
-_GREEK = str.maketrans({"\u03b1": "a", "\u03b2": "b", "\u03b3": "g", "\u03b4": "d", "\u03ba": "k"})
-_MARKS = re.compile(r"(?<!\d)[\W_]+|[\W_]+(?!\d)")
-_PADDING = re.compile(r"(?<=^linc)0+")
-# Words with their hyphens, and a number or an "AS1" that a space has cut off.
-_COMPOUND = re.compile(r"\w+(?:(?:-|[.:](?=\d)| (?=(?:\d+|AS\d)\b(?!-\d)))\w+)*")
-_PREFIX = re.compile(r"(?i)li?nc(?:-?rna)?[-_]?")
+_GREEK = str.maketrans("\u03b1\u03b2\u03b3\u03b4\u03ba", "abgdk")
+_VARIED = re.compile(r"(?<!\d)[\W_]+|[\W_]+(?!\d)")
+_PADDING = re.compile(r"(?<=^linc)0+(?=\d{3})")
+# A word with its hyphens, and with any number or "AS1" that a space has cut off.
+_COMPOUND = re.compile(r"\w+(?:(?:-|[.:](?=\d)| (?=(?:\d+|AS\d)\b(?![-.,]\w)))\w+)*")
+_PREFIX = re.compile(r"(?i)li?nc(?:-?rnas?)?[-_ ]?")
+# A number is a LINC's only if it has three digits, or is padded as theirs are.
+_NUMBER = re.compile(r"\d\d?|[1-9]\d{3,}")
 _ISOFORM = re.compile(r"(?:_v?\d|-[02]\d\d|(?<=\d)v\d)$")
+_ANTISENSE = re.compile(r"(?i)(\w+)\)?[- ]antisense(?: rna| transcript)?(?: (\d))?\b(?! oligo)")
 # What makes the name before it a part of another name.
-_SUFFIX = re.compile(r"(?i)-(?:\d[^-]*|[a-z]|(?:as|ot|it|dt|os)\d*)(?:-|$)")
+_SUFFIX = re.compile(r"(?i)-(?:\d[^-]*|[a-z]|(?:as|ot|it|dt|os)\d*|antisense)(?:[- ]|$)")
 _SMALL_RNA = re.compile(r"(?:hsa)?(?:mir|microrna|mirna|let)\d+[a-z]?(?:-?\d+[a-z]?)*|.*cluster")
-_LNCRNA = r"(?:li?nc(?:-?rna)?|nc-?rna|coding(?: rna)?|antisense(?: rna)?|long rna|pseudogene)"
-_CUE_BEFORE = re.compile(rf"(?i){_LNCRNA}(?:s(?: [\w.-]+(?:,| and|, and))*| gene)?\W{{0,3}}$")
-_CUE_AFTER = re.compile(
-    rf"(?i)\)?(?:(?:,| is|:) an? (?:\S+ ){{0,3}}| )(?:long )?(?:non.?)?{_LNCRNA}\b"
-)
 _CIRCULAR = re.compile(r"(?i)\bcirc(?:ular)?(?:[- ]?rna)?[-_ (]+$")
-_WORD = re.compile(r"[a-z]+|\d+", re.IGNORECASE)
-_SAME_WORD = {"carcinoma": "cancer", "tumour": "tumor", "related": "associated"}
-_SAME_WORD |= dict.fromkeys(["in", "of", "the", "for", "protein", "gene"], "")
-_NAMES_A_GENE = re.compile(r"\d$|transcript\b|antisense|host gene")
-_ORDINARY = {"fast"}
+
+_CUE = r"(?:lnc|linc|nc-?rna|coding(?: rna)?|antisense(?: rna)?|long rna|pseudogene)"
+_CUE_BEFORE = re.compile(rf"(?i){_CUE}(?:s(?: [\w.-]+(?:,| and|, and))*| gene)?[-, ()'\"]{{1,3}}$")
+_CUE_AFTER = re.compile(rf"(?i)\)?(?:(?:,| is|:) an? (?:\S+ ){{0,3}}| )(?:long |non.?|li?)*{_CUE}\b")
+# Names of lncRNAs that are also words, cell lines or abbreviations.
+_ORDINARY = frozenset(
+    """air alien apple arc ban base cardinal cascades cast cell chrome clan comet dams dear digit ego
+    essence fast haster heal hiker hit hox huh7 jade laser led lent let limit lust mantis mice mire
+    neat nest nobody oval pacer paint pan panda parrot particle pearl permit pint plane plum pluto
+    ram sang slinky snar spar spat steel storm tag top tribal trident tuna""".split()
+)
+
+_WORD = re.compile(r"(?i)(?:up|down)(?=regulated)|[a-z]+|\d+")
+_SAME_WORD = {"carcinoma": "cancer", "tumour": "tumor", "related": "associated", "lncrna": "rna"}
+_SAME_WORD |= dict.fromkeys(["in", "of", "the", "long", "non", "protein", "coding", "noncoding"], "")
+# Without one of these, a long name such as "highly upregulated in liver cancer" may be a statement.
+_NAMES_A_GENE = re.compile(r"(?i)\d$|transcript$|antisense|host gene")
 
 
-class _Symbol(NamedTuple):
+class _Mention(NamedTuple):
     gene: str
     start: int
     end: int
@@ -43,97 +54,105 @@ class GeneFinder:
     """Takes a name only whole, and one that may mean something else only beside "lncRNA"."""
 
     def __init__(self, table: GeneTable, linked: Iterable[str]) -> None:
-        self._table, catalogue = table, table.catalogue
-        linked = sorted(set(linked))
+        self._table, catalogue, linked = table, table.catalogue, sorted(set(linked))
         self._linked = set(map(table.preferred, linked))
-        self._spellings: dict[str, list[str]] = defaultdict(list)
         others = {name for name, gene in table.genes.items() if gene.kind is GeneKind.OTHER}
-        indexes = [catalogue.names, catalogue.previous, catalogue.aliases, *catalogue.old_symbols]
-        names = {key for index in indexes for key in index if not others.issuperset(index[key])}
-        for name in [*sorted(names), *linked]:
-            self._spellings[_squash(name)].append(name)
+        indexes = [catalogue.names, catalogue.previous, catalogue.aliases]
         self._of_other_genes = {
-            _squash(key) for index in indexes[:3] for key in index if others & {*index[key]}
+            _squash(key) for index in indexes for key in index if not others.isdisjoint(index[key])
         }
+        indexes += catalogue.old_symbols
+        keys = {key for index in indexes for key in index if not others.issuperset(index[key])}
+        self._spellings: dict[str, list[str]] = defaultdict(list)
+        for name in [*keys, *linked]:
+            self._spellings[_squash(name)].append(name)
         self._long_names: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for gene, cell in catalogue.long_names.items():
             for name in re.sub(r" \([^|]*\)", "", cell).split("|"):
-                self._long_names[tuple(filter(None, _words(name)))].add(gene)
-        self._openings = {name[:n] for name in self._long_names for n in range(2, len(name) + 1)}
+                key = tuple(filter(None, _words(name)))
+                for wording in (key, key[:-1]) if key[-1:] == ("rna",) else (key,):
+                    self._long_names[wording].add(gene)
+        self._openings = {name[:2] for name in self._long_names}
         self._symbols_in = cache(self._find_symbols)
 
     def find(self, title: str) -> tuple[list[str], str]:
         """Return the lncRNAs, and the title without their names, which may hold a disease's."""
-        genes = []
-        for gene, start, end in list(self._find_long_names(title)):
-            genes.append(gene)
-            title = _blank(title, start, end)
+        genes, rest, taken = [], title, set[int]()
+        for gene, start, end, needs_cue in self._mentions(title):
+            if not taken.isdisjoint(range(start, end)) or _CIRCULAR.search(title, start - 16, start):
+                continue
+            if not needs_cue or _has_cue(title, start, end):
+                genes.append(gene)
+                taken.update(range(start, end))
+                rest = rest[:start] + "#" * (end - start) + rest[end:]
+        return list(dict.fromkeys(filter(None, genes))), rest
+
+    def _mentions(self, title: str) -> Iterator[_Mention]:
+        """Yield what may be names, with any that holds another before it."""
+        yield from self._find_long_names(title)
+        for match in _ANTISENSE.finditer(title) if "ntisense" in title else ():
+            stem = f"{match[1]}-AS{match[2] or ''}"
+            if gene := self._gene(stem) or self._gene(f"{stem}1"):
+                yield _Mention(gene, *match.span(), needs_cue=False)
         is_shouted = title.isupper()
         for compound in _COMPOUND.finditer(title):
-            for symbol in self._symbols_in(compound[0], is_shouted):
-                start, end = compound.start() + symbol.start, compound.start() + symbol.end
-                if _CIRCULAR.search(title, max(start - 16, 0), start):
-                    continue
-                if not symbol.needs_cue or _has_cue(title, start, end):
-                    genes.append(symbol.gene)
-                    title = _blank(title, start, end)
-        return list(dict.fromkeys(filter(None, genes))), title
+            for gene, start, end, needs_cue in self._symbols_in(compound[0], is_shouted):
+                yield _Mention(gene, compound.start() + start, compound.start() + end, needs_cue)
 
-    def _find_long_names(self, title: str) -> Iterator[tuple[str, int, int]]:
+    def _find_long_names(self, title: str) -> Iterator[_Mention]:
         words = _words(title)
         kept = tuple(filter(None, words))
-        for first, opening in enumerate(zip(kept, kept[1:], strict=False)):
-            if opening not in self._openings:
-                continue
+        for first in [n for n, pair in enumerate(pairwise(kept)) if pair in self._openings]:
             for last in range(len(kept), first + 2, -1):
                 if genes := self._long_names.get(kept[first:last]):
                     places = [m for m, w in zip(_WORD.finditer(title), words, strict=True) if w]
                     start, end = places[first].start(), places[last - 1].end()
-                    is_sure = _NAMES_A_GENE.search(title[start:end].lower())
-                    if is_sure or title.startswith(" (", end) or _has_cue(title, start, end):
-                        yield self._choose(genes), start, end
-                    break
+                    is_sure = _NAMES_A_GENE.search(title, start, end) or title[end : end + 2] == " ("
+                    if not title[end : end + 1].isalnum():
+                        yield _Mention(self._choose(genes), start, end, not is_sure)
 
-    def _find_symbols(self, compound: str, is_shouted: bool) -> list[_Symbol]:
+    def _find_symbols(self, compound: str, is_shouted: bool) -> list[_Mention]:
         """Take the longest names among the parts of a word such as ``lncRNA-ZIB-1-miR-7``."""
         parts = [part.span() for part in re.finditer(r"[^- ]+", compound)]
-        symbols: list[_Symbol] = []
+        mentions, reached = [], 0
         for first, (start, _) in enumerate(parts):
-            if symbols and start < symbols[-1].end:
-                continue
-            for _, end in reversed(parts[first:]):
-                if meaning := self._read(compound[start:end], is_shouted):
-                    if not _SUFFIX.match(compound, end):
-                        symbols.append(_Symbol(meaning[0], start, end, meaning[1]))
+            for _, end in reversed(parts[first:]) if start >= reached else ():
+                gene, needs_cue = self._read(compound[start:end], is_shouted)
+                if gene:
+                    is_whole = end == len(compound) or self._table.kind(gene) is not GeneKind.OTHER
+                    if is_whole and not _SUFFIX.match(compound, end):
+                        mentions.append(_Mention(gene, start, end, needs_cue))
+                    reached = end
                     break
-        return symbols
+        return mentions
 
-    def _read(self, typed: str, is_shouted: bool) -> tuple[str, bool] | None:
-        """Return the gene that a word may mean, and whether that needs a cue."""
+    def _read(self, typed: str, is_shouted: bool) -> tuple[str, bool]:
+        """Return the gene that a word may mean, if any, and whether that needs a cue."""
         prefix = _PREFIX.match(typed)
         bare = typed[prefix.end() :] if prefix else typed
         stem = _ISOFORM.sub("", bare)
-        spellings = [typed, bare, stem, f"{stem}1"] if stem[-3:] == "-AS" else [typed, bare, stem]
-        name = next((name for name in spellings if self._gene(name)), "")
-        if not name:
-            name = next((p + bare for p in ("linc", "lnc") if self._gene(p + bare)), "")
-            if not name or bare.isdigit():
-                return None
-        gene, key = self._gene(name), _squash(name)
-        kind, is_symbol = self._table.kind(gene), key == _squash(gene) and gene in self._table.genes
-        n_capitals = 0 if is_shouted else sum(map(str.isupper, bare))
-        is_word = bare.isalpha() and n_capitals < 2 and (key in _ORDINARY or bare.islower())
-        if is_word or len(key) < 3 or _SMALL_RNA.fullmatch(key):
-            return None
-        if kind is GeneKind.OTHER and gene not in self._linked:
-            return None
-        if prefix:
-            return gene, False
-        if name not in spellings or kind is GeneKind.OTHER or key in USUAL or key in _ORDINARY:
-            return gene, True
-        if is_symbol:
+        plain = [typed, bare, stem, *([f"{stem}1"] if stem.endswith("-AS") else [])]
+        # "lncRNA ZIB" may be linc-ZIB, even if ZIB is a coding gene.
+        prefixed = [] if _NUMBER.fullmatch(bare) else [f"linc{bare}", f"lnc{bare}"]
+        found = [(gene, name) for name in plain + prefixed if bare and (gene := self._gene(name))]
+        found.sort(key=lambda entry: self._table.kind(entry[0]) is GeneKind.OTHER)
+        if not found:
+            return "", False
+        gene, name = found[0]
+        key, kind = _squash(name), self._table.kind(gene)
+        is_ordinary = bare.lower() in _ORDINARY
+        has_capitals = sum(map(str.isupper, bare)) > 1 and not (is_shouted and is_ordinary)
+        is_word = not has_capitals and (is_ordinary or (bare.isalpha() and bare.islower()))
+        is_other = kind is GeneKind.OTHER
+        if len(key) < 3 or _SMALL_RNA.fullmatch(key) or (is_other and gene not in self._linked):
+            return "", False
+        if is_word and not (prefix and name == typed and "rna" not in prefix[0].lower()):
+            return "", False
+        if prefix or name in prefixed or is_other or is_ordinary or key in USUAL:
+            return gene, not prefix
+        if key == _squash(gene) and gene in self._table.genes:
             return gene, kind is GeneKind.IF_REPORTED and gene not in self._linked
-        is_distinct = len(key) > 3 if not key.isalpha() else len(key) > 4 and n_capitals > 1
+        is_distinct = len(key) > 4 and has_capitals if key.isalpha() else len(key) > 3
         return gene, key in self._of_other_genes or not is_distinct
 
     def _gene(self, typed: str) -> str:
@@ -155,7 +174,7 @@ class GeneFinder:
 def _squash(name: str) -> str:
     """Drop the marks that authors vary, but for those between two numbers."""
     key = name.lower() if name.isalnum() and name.isascii() else gene_key(name).translate(_GREEK)
-    return _PADDING.sub("", key if key.isalnum() else _MARKS.sub("", key))
+    return _PADDING.sub("", key if key.isalnum() else _VARIED.sub("", key))
 
 
 def _words(text: str) -> list[str]:
@@ -164,12 +183,8 @@ def _words(text: str) -> list[str]:
 
 @cache
 def _plain_word(word: str) -> str:
-    return _SAME_WORD.get(word.lower(), word.lower())
+    return _SAME_WORD.get(word.lower(), word.lower().lstrip("0"))
 
 
 def _has_cue(title: str, start: int, end: int) -> bool:
     return bool(_CUE_BEFORE.search(title, 0, start) or _CUE_AFTER.match(title, end))
-
-
-def _blank(title: str, start: int, end: int) -> str:
-    return title[:start] + "#" * (end - start) + title[end:]

@@ -15,6 +15,7 @@ from sklnc.datasets._titles._diseases import DiseaseFinder
 from sklnc.datasets._titles._genes import GeneFinder
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_STRAY_SPACE = re.compile(r" (?=-\w)")
 _OTHER_SPECIES = re.compile(
     r"\b(?:arabidopsis|plant|rice|maize|wheat|cotton|tomato|soybean|yeast|drosophila|elegans|insect"
     r"|silkworm|(?:zebra)?fish|carp|trout|salmon|tilapia|shrimp|chicken|broiler|hen|duck|goose"
@@ -55,8 +56,8 @@ class TitleReader:
 
     def _pairs(self, title: str) -> Iterable[tuple[str, str]]:
         # Europe PMC sends some markup escaped.
-        title = clean(html.unescape(_TAG.sub("", html.unescape(title))))
-        genes, rest = self._genes.find(title)
+        title = clean(_TAG.sub("", html.unescape(html.unescape(title))))
+        genes, rest = self._genes.find(_STRAY_SPACE.sub("", title))
         if not genes or _is_about_other_species(title.lower()):
             return ()
         return product(genes, self._diseases.find(rest) or [""])
