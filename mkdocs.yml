@@ -29,6 +29,7 @@ nav:
       - With equal tuning: results/tuning.md
       - GraphBoost: results/graphboost.md
       - The whole genome: results/genome.md
+      - Mining titles: results/titles.md
       - LDA-VGHB: results/vghb.md
       - VADLP: results/vadlp.md
       - Speed and scale: results/speed.md

@@ -19,6 +19,10 @@ def read_curated(data: Dataset) -> pd.DataFrame:
     table = pd.read_excel(path, dtype=str, engine="calamine").rename(columns=COLUMNS)
     table["pmid"] = table["pmid"].str.strip()
     table["half"] = [zlib.crc32(pmid.encode()) % 2 for pmid in table["pmid"]]
+    names, titles = (
+        table[c].str.lower().replace(r"\W", "", regex=True) for c in ("lncrna", "title")
+    )
+    table["in_title"] = [name in title for name, title in zip(names, titles, strict=True)]
     return under_names_of(data, table)
 
 
@@ -52,15 +56,16 @@ def agrees(data: Dataset, pairs: pd.DataFrame, others: pd.DataFrame, on: list[st
 def score(data: Dataset, curated: pd.DataFrame, withhold: bool) -> dict[str, float]:
     mined, wanted = mine(data, curated, withhold), curated.drop_duplicates(SIDES)
     is_found = agrees(data, wanted, mined, ["lncrna"])
-    records = data.gene_table.records(wanted["lncrna"])
     in_table = wanted["lncrna"].isin(data.gene_table.genes.keys()).to_numpy()
+    in_title = curated.groupby(SIDES, sort=False)["in_title"].any().to_numpy()
     return {
         "rows": len(mined),
         "precision": agrees(data, mined, curated, ["lncrna", "pmid"]).mean(),
         "pairs": in_table.sum(),
         "recall": is_found[in_table].mean(),
-        "recall, HGNC's genes": is_found[records["hgnc_id"] != ""].mean(),
-        "recall, all names": is_found.mean(),
+        "named pairs": (in_table & in_title).sum(),
+        "recall of named": is_found[in_table & in_title].mean(),
+        "recall of any name": is_found.mean(),
     }
 
 

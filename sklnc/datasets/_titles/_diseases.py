@@ -14,6 +14,7 @@ _ABBREVIATIONS = {
     short: USUAL[short]
     for short in CERTAIN.keys() - {"brca", "nf1", "nf2", "read"} | {"aki", "oscc", "pca"}
 } | {
+    "aids": "acquired immunodeficiency syndrome",
     "ards": "acute respiratory distress syndrome",
     "nash": "nonalcoholic steatohepatitis",
 }
@@ -29,8 +30,15 @@ _PARAPHRASES = {
     r"pre-eclampsia": "preeclampsia",
 }
 _PARAPHRASED = re.compile(rf"(?i)\b(?=[cghilpst])(?:({')|('.join(_PARAPHRASES)}))\b")
-_TOKEN = re.compile(r"(?i)(?:\bnon[- ]|\b[bt]-(?=all\b))?[^\W_]+(?:'s\b)?|[^\w\s'-]")
-_JOINERS = {"of", "the", "and", "with", "in", "to"}
+# Common names that lead to no single term. The links' own come first.
+_USUAL_TERMS = {
+    "hypertension": "hypertensive disorder",
+    "sepsis": "infectious disease with sepsis",
+    "recurrent miscarriage": "habitual spontaneous abortion",
+    "recurrent spontaneous abortion": "habitual spontaneous abortion",
+}
+_TOKEN = re.compile(r"(?:[Nn](?:on|ON)[- ]|[BT]-(?=ALL))?\w+(?:'[sS]\b| [Ss]itu\b)?|[^\w\s'-]")
+_JOINERS = {"of", "the", "and", "with"}
 # What follows a disease within the name of a gene or a virus.
 _NAME_GOES_ON = re.compile(
     r"(?:associated|related|susceptibility|overexpressed|up ?regulated|expressed|variant) "
@@ -54,10 +62,11 @@ class DiseaseFinder:
 
     def __init__(self, resolver: Resolver, linked: Iterable[str]) -> None:
         preferred = {name: resolver.preferred(name) for name in sorted(set(linked), reverse=True)}
-        self._linked = {words(name): own for name, own in preferred.items()}
+        self._linked = {words(name): own for name, own in (_USUAL_TERMS | preferred).items()}
         # Data that keeps its names as typed has its own for MONDO's terms.
         self._own_name = {mondo().lookup(own): own for own in preferred.values()}
-        self._vocabulary = _JOINERS.union(*mondo()._names, *map(loose_words, preferred))
+        self._wordings = {*mondo()._names, *map(loose_words, _USUAL_TERMS | preferred)}
+        self._vocabulary = _JOINERS.union(*self._wordings)
         self._spell, self._is_known = cache(_spell_out), cache(self._is_in_a_name)
         self._names_in, self._disease = cache(self._find_names), cache(self._look_up)
 
@@ -65,7 +74,9 @@ class DiseaseFinder:
         """Return MONDO's label for each disease, or else its name in the links."""
         is_shouted = title.isupper()
         title = _PARAPHRASED.sub(_paraphrase, title)
-        tokens = [word for typed in _TOKEN.findall(title) for word in self._spell(typed, is_shouted)]
+        tokens = [
+            word for typed in _TOKEN.findall(title) for word in self._spell(typed, is_shouted)
+        ]
         diseases: list[str] = []
         start = 0
         for end, word in enumerate([*tokens, "."]):
@@ -79,7 +90,9 @@ class DiseaseFinder:
         return list(dict.fromkeys(diseases))
 
     def _is_in_a_name(self, word: str) -> bool:
-        return word[0].isalnum() and loose_words(word) <= self._vocabulary
+        return (
+            word[0].isalnum() and word not in ("in", "to") and loose_words(word) <= self._vocabulary
+        )
 
     def _find_names(self, run: tuple[str, ...]) -> list[tuple[int, int, str]]:
         found: list[tuple[int, int, str]] = []
@@ -99,18 +112,18 @@ class DiseaseFinder:
         for start in listed[0].split(" , ") if listed else ():
             names = (" ".join([start, *name[n:]]) for n in range(1, len(name)))
             # A name that is whole borrows nothing.
-            if not self._disease(start) or start.endswith("'s"):
+            if not (self._disease(start) or loose_words(start) <= _GENERAL) or start[-2:] == "'s":
                 yield from [disease for disease in map(self._disease, names) if disease][:1]
 
     def _look_up(self, name: str) -> str:
-        # MONDO has this injury of no particular organ, and the links omit the ischemia.
-        own = words(name)
-        linked = self._linked.get(own) or ("reperfusion" in own and self._linked.get(own - {"ischemia"}))
         loose = loose_words(name)
-        if not (linked or mondo().entries(loose)) or loose <= _GENERAL or _is_fragment(name):
-            return ""
-        if linked:
+        # MeSH, and so many a database, calls it "myocardial reperfusion injury".
+        if "reperfusion" in loose and (linked := self._linked.get(loose - {"ischemia"})):
             return linked
+        if loose not in self._wordings or loose <= _GENERAL or _is_fragment(name):
+            return ""
+        if (own := words(name)) in self._linked:
+            return self._linked[own]
         terms = [
             term
             for synonym, term in mondo().entries(loose)
@@ -119,7 +132,8 @@ class DiseaseFinder:
         term = mondo().lookup(name) or min(terms, key=lambda t: (len(t), t), default="")
         # MONDO's synonyms of one word are often ordinary words, or acronyms that spell one.
         is_plain = " " in name or own <= words(term) or _SOUNDS_MEDICAL.search(name)
-        return self._own_name.get(term, term) if is_plain and _is_human_disease(term) else ""
+        is_particular = _is_human_disease(term) and not loose_words(term) <= _GENERAL
+        return self._own_name.get(term, term) if is_plain and is_particular else ""
 
 
 def _paraphrase(match: re.Match[str]) -> str:
@@ -136,9 +150,9 @@ def _spell_out(typed: str, is_shouted: bool) -> list[str]:
 
 
 def _is_fragment(name: str) -> bool:
-    """Tell whether words make a name only out of order, as "cancer liver" or "renal cancer cell"."""
+    """Tell whether words make a name only by chance, as "cancer liver" or "renal cancer cell"."""
     own, loose = name.split(), loose_words(name)
-    if own[-1] in ("cell", "cells", "virus") or loose == sites(loose):
+    if own[-1] in ("cell", "cells", "inflammation", "virus") or loose == sites(loose):
         return True
     if loose_words(own[-1]) == {TUMOUR} and loose_words(" ".join(own[:-1])) == loose:
         return True

@@ -18,27 +18,34 @@ _COMPOUND = re.compile(r"\w+(?:(?:-|[.:](?=\d)| (?=(?:\d+|AS\d)\b(?![-.,]\w)))\w
 _PREFIX = re.compile(r"(?i)li?nc(?:-?rnas?)?[-_ ]?")
 # A number is a LINC's only if it has three digits, or is padded as theirs are.
 _NUMBER = re.compile(r"\d\d?|[1-9]\d{3,}")
-_ISOFORM = re.compile(r"(?:_v?\d|-[02]\d\d|(?<=\d)v\d)$")
+_ISOFORM = re.compile(r"(?:_v?\d|:\d+|-[02]\d\d|(?<=\d)v\d)$")
 _ANTISENSE = re.compile(r"(?i)(\w+)\)?[- ]antisense(?: rna| transcript)?(?: (\d))?\b(?! oligo)")
 # What makes the name before it a part of another name.
 _SUFFIX = re.compile(r"(?i)-(?:\d[^-]*|[a-z]|(?:as|ot|it|dt|os)\d*|antisense)(?:[- ]|$)")
-_SMALL_RNA = re.compile(r"(?:hsa)?(?:mir|microrna|mirna|let)\d+[a-z]?(?:-?\d+[a-z]?)*|.*cluster")
+# HGNC gives hosts the names of their miRNAs and circRNAs as aliases, and some genes bare numbers.
+_NO_LNCRNA = re.compile(
+    r"(?:hsa)?(?:mir|microrna|mirna|let)\d+[a-z]?(?:-?\d[a-z]?)*|.*cluster|circ.*|cirs7|cdr1as|[\d.-]+"
+)
 _CIRCULAR = re.compile(r"(?i)\bcirc(?:ular)?(?:[- ]?rna)?[-_ (]+$")
 
 _CUE = r"(?:lnc|linc|nc-?rna|coding(?: rna)?|antisense(?: rna)?|long rna|pseudogene)"
 _CUE_BEFORE = re.compile(rf"(?i){_CUE}(?:s(?: [\w.-]+(?:,| and|, and))*| gene)?[-, ()'\"]{{1,3}}$")
-_CUE_AFTER = re.compile(rf"(?i)\)?(?:(?:,| is|:) an? (?:\S+ ){{0,3}}| )(?:long |non.?|li?)*{_CUE}\b")
+_CUE_AFTER = re.compile(
+    rf"(?i)\)?(?:(?:,| is|:) an? (?:\S+ ){{0,3}}| )(?:long |non.?|li?)*{_CUE}\b"
+)
 # Names of lncRNAs that are also words, cell lines or abbreviations.
-_ORDINARY = frozenset(
-    """air alien apple arc ban base cardinal cascades cast cell chrome clan comet dams dear digit ego
-    essence fast haster heal hiker hit hox huh7 jade laser led lent let limit lust mantis mice mire
-    neat nest nobody oval pacer paint pan panda parrot particle pearl permit pint plane plum pluto
-    ram sang slinky snar spar spat steel storm tag top tribal trident tuna""".split()
+_ORDINARY = re.compile(
+    r"(?i)air|alien|apple|arc|ban|base|cardinal|cascades|cast|cell|chrome|clan|comet|dams|dear"
+    r"|digit|ego|essence|fast|heal|hiker|hit|hox|huh-?7|jade|laser|led|lent|let|limit|lust|mantis"
+    r"|mice|mire|neat|nest|nobody|oval|pacer|paint|pan|panda|parrot|particle|pearl|permit|pint"
+    r"|plane|plum|ram|sang|spar|spat|steel|storm|tag|top|tribal|trident|tuna"
 )
 
-_WORD = re.compile(r"(?i)(?:up|down)(?=regulated)|[a-z]+|\d+")
+_WORD = re.compile(r"[A-Za-z]+(?:-[Rr]egulated)?|[0-9]+")
 _SAME_WORD = {"carcinoma": "cancer", "tumour": "tumor", "related": "associated", "lncrna": "rna"}
-_SAME_WORD |= dict.fromkeys(["in", "of", "the", "long", "non", "protein", "coding", "noncoding"], "")
+_SAME_WORD |= dict.fromkeys(
+    ["in", "of", "the", "long", "non", "protein", "coding", "noncoding"], ""
+)
 # Without one of these, a long name such as "highly upregulated in liver cancer" may be a statement.
 _NAMES_A_GENE = re.compile(r"(?i)\d$|transcript$|antisense|host gene")
 
@@ -73,13 +80,15 @@ class GeneFinder:
                 for wording in (key, key[:-1]) if key[-1:] == ("rna",) else (key,):
                     self._long_names[wording].add(gene)
         self._openings = {name[:2] for name in self._long_names}
-        self._symbols_in = cache(self._find_symbols)
+        self._symbols_in, self._meaning = cache(self._find_symbols), cache(self._read)
 
     def find(self, title: str) -> tuple[list[str], str]:
         """Return the lncRNAs, and the title without their names, which may hold a disease's."""
         genes, rest, taken = [], title, set[int]()
         for gene, start, end, needs_cue in self._mentions(title):
-            if not taken.isdisjoint(range(start, end)) or _CIRCULAR.search(title, start - 16, start):
+            if not taken.isdisjoint(range(start, end)) or _CIRCULAR.search(
+                title, start - 16, start
+            ):
                 continue
             if not needs_cue or _has_cue(title, start, end):
                 genes.append(gene)
@@ -107,7 +116,9 @@ class GeneFinder:
                 if genes := self._long_names.get(kept[first:last]):
                     places = [m for m, w in zip(_WORD.finditer(title), words, strict=True) if w]
                     start, end = places[first].start(), places[last - 1].end()
-                    is_sure = _NAMES_A_GENE.search(title, start, end) or title[end : end + 2] == " ("
+                    is_sure = (
+                        _NAMES_A_GENE.search(title, start, end) or title[end : end + 2] == " ("
+                    )
                     if not title[end : end + 1].isalnum():
                         yield _Mention(self._choose(genes), start, end, not is_sure)
 
@@ -117,7 +128,7 @@ class GeneFinder:
         mentions, reached = [], 0
         for first, (start, _) in enumerate(parts):
             for _, end in reversed(parts[first:]) if start >= reached else ():
-                gene, needs_cue = self._read(compound[start:end], is_shouted)
+                gene, needs_cue = self._meaning(compound[start:end], is_shouted)
                 if gene:
                     is_whole = end == len(compound) or self._table.kind(gene) is not GeneKind.OTHER
                     if is_whole and not _SUFFIX.match(compound, end):
@@ -128,23 +139,23 @@ class GeneFinder:
 
     def _read(self, typed: str, is_shouted: bool) -> tuple[str, bool]:
         """Return the gene that a word may mean, if any, and whether that needs a cue."""
-        prefix = _PREFIX.match(typed)
-        bare = typed[prefix.end() :] if prefix else typed
-        stem = _ISOFORM.sub("", bare)
-        plain = [typed, bare, stem, *([f"{stem}1"] if stem.endswith("-AS") else [])]
+        prefix, whole = _PREFIX.match(typed), _ISOFORM.sub("", typed)
+        bare = whole[prefix.end() :] if prefix else whole
+        plain = [whole, typed, bare, f"{bare}1" if bare.endswith("-AS") else bare]
         # "lncRNA ZIB" may be linc-ZIB, even if ZIB is a coding gene.
         prefixed = [] if _NUMBER.fullmatch(bare) else [f"linc{bare}", f"lnc{bare}"]
-        found = [(gene, name) for name in plain + prefixed if bare and (gene := self._gene(name))]
+        names = dict.fromkeys(plain + prefixed if bare else ())
+        found = [(gene, name) for name in names if (gene := self._gene(name))]
         found.sort(key=lambda entry: self._table.kind(entry[0]) is GeneKind.OTHER)
         if not found:
             return "", False
         gene, name = found[0]
         key, kind = _squash(name), self._table.kind(gene)
-        is_ordinary = bare.lower() in _ORDINARY
+        is_ordinary = bool(_ORDINARY.fullmatch(bare))
         has_capitals = sum(map(str.isupper, bare)) > 1 and not (is_shouted and is_ordinary)
         is_word = not has_capitals and (is_ordinary or (bare.isalpha() and bare.islower()))
         is_other = kind is GeneKind.OTHER
-        if len(key) < 3 or _SMALL_RNA.fullmatch(key) or (is_other and gene not in self._linked):
+        if len(key) < 3 or _NO_LNCRNA.fullmatch(key) or (is_other and gene not in self._linked):
             return "", False
         if is_word and not (prefix and name == typed and "rna" not in prefix[0].lower()):
             return "", False
@@ -157,10 +168,9 @@ class GeneFinder:
 
     def _gene(self, typed: str) -> str:
         """Return the one gene of a name. Its exact spelling comes before those that are like it."""
-        key = gene_key(typed)
-        alike = self._spellings.get(_squash(key), [])
-        if not (names := [name for name in alike if gene_key(name) == key] or alike):
-            return self._choose(self._table.by_id(key))
+        if not (alike := self._spellings.get(_squash(typed))):
+            return self._choose(self._table.by_id(gene_key(typed))) if typed[-1].isdigit() else ""
+        names = [name for name in alike if gene_key(name) == gene_key(typed)] or alike
         known = {gene for name in names for gene in self._table.meanings(name)}
         return self._choose(known) or next((name for name in names if name in self._linked), "")
 
@@ -183,7 +193,7 @@ def _words(text: str) -> list[str]:
 
 @cache
 def _plain_word(word: str) -> str:
-    return _SAME_WORD.get(word.lower(), word.lower().lstrip("0"))
+    return _SAME_WORD.get(word.lower(), word.lower().lstrip("0").replace("-", ""))
 
 
 def _has_cue(title: str, start: int, end: int) -> bool:

@@ -15,10 +15,10 @@ from sklnc.datasets._titles._diseases import DiseaseFinder
 from sklnc.datasets._titles._genes import GeneFinder
 
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
-_STRAY_SPACE = re.compile(r" (?=-\w)")
+_SPLIT_HYPHEN = re.compile(r"\t+-\t*|-\t+| -(?=\w)")
 _OTHER_SPECIES = re.compile(
     r"\b(?:arabidopsis|plant|rice|maize|wheat|cotton|tomato|soybean|yeast|drosophila|elegans|insect"
-    r"|silkworm|(?:zebra)?fish|carp|trout|salmon|tilapia|shrimp|chicken|broiler|hen|duck|goose"
+    r"|silkworm|zebrafish|carp|trout|salmon|tilapia|shrimp|chicken|broiler|hen|duck|goose"
     r"|(?<!guinea )pig|piglet|porcine|swine|cattle|cow|bovine|yak|buffalo|sheep|ovine|goat|horse"
     r"|equine|dog|canine|feline)s?\b(?!-derived| extract| serum)"
 )
@@ -55,9 +55,8 @@ class TitleReader:
         return _distinct(pairs.astype(str).join(cited.reset_index(drop=True)))
 
     def _pairs(self, title: str) -> Iterable[tuple[str, str]]:
-        # Europe PMC sends some markup escaped.
-        title = clean(_TAG.sub("", html.unescape(html.unescape(title))))
-        genes, rest = self._genes.find(_STRAY_SPACE.sub("", title))
+        title = _plain_text(title)
+        genes, rest = self._genes.find(title)
         if not genes or _is_about_other_species(title.lower()):
             return ()
         return product(genes, self._diseases.find(rest) or [""])
@@ -95,18 +94,23 @@ def mine_titles(papers: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     0   ZIB1  non-small cell lung carcinoma     7  2024
     """
     # A candidate without a link is a name too, unless the gene table speaks for it.
-    own = [name for name in data.lncrnas if name not in data.gene_table.genes]
-    links = data.associations if data.evidence is None else data.evidence
-    genes, diseases = (links.get(f"{s}_reported_as", links[s]).unique() for s in SIDES)
-    reader = TitleReader(
-        data.gene_table, data.resolver("disease"), [*genes, *own], [*diseases, *data.diseases]
-    )
-    pairs = reader.read(papers)
+    genes = {*data.associations["lncrna"], *data.lncrnas.difference(list(data.gene_table.genes))}
+    diseases = set(data.diseases)
+    if data.evidence is not None:
+        genes.update(data.evidence.get("lncrna_reported_as", ()))
+        diseases.update(data.evidence.get("disease_reported_as", ()))
+    pairs = TitleReader(data.gene_table, data.resolver("disease"), genes, diseases).read(papers)
     pairs = pairs[pairs["disease"] != ""].copy()
     for side in SIDES:
         nodes = data.match(side, pairs[side].unique())
         pairs[side] = [nodes.get(name, name) for name in pairs[side]]
     return _distinct(pairs)
+
+
+def _plain_text(title: str) -> str:
+    """Strip markup, which may come escaped. A tag parts two words, unless a hyphen joins them."""
+    title = _TAG.sub("\t", html.unescape(html.unescape(title)))
+    return clean(_SPLIT_HYPHEN.sub("-", title) if "\t" in title or " -" in title else title)
 
 
 def _is_about_other_species(title: str) -> bool:
