@@ -57,12 +57,14 @@ def score(data: Dataset, curated: pd.DataFrame, withhold: bool) -> dict[str, flo
     mined, wanted = mine(data, curated, withhold), curated.drop_duplicates(SIDES)
     is_found = agrees(data, wanted, mined, ["lncrna"])
     in_table = wanted["lncrna"].isin(data.gene_table.genes.keys()).to_numpy()
+    in_hgnc = data.gene_table.records(wanted["lncrna"])["locus_type"] == "RNA, long non-coding"
     in_title = curated.groupby(SIDES, sort=False)["in_title"].any().to_numpy()
     return {
         "rows": len(mined),
         "precision": agrees(data, mined, curated, ["lncrna", "pmid"]).mean(),
         "pairs": in_table.sum(),
         "recall": is_found[in_table].mean(),
+        "recall of HGNC's": is_found[in_hgnc].mean(),
         "named pairs": (in_table & in_title).sum(),
         "recall of named": is_found[in_table & in_title].mean(),
         "recall of any name": is_found.mean(),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
 
 from sklnc._vocabulary.abbreviations import CERTAIN, USUAL
 from sklnc._vocabulary.words import TUMOUR, is_true_synonym, loose_words, sites, words
@@ -37,7 +38,10 @@ _USUAL_TERMS = {
     "recurrent miscarriage": "habitual spontaneous abortion",
     "recurrent spontaneous abortion": "habitual spontaneous abortion",
 }
-_TOKEN = re.compile(r"(?:[Nn](?:on|ON)[- ]|[BT]-(?=ALL))?\w+(?:'[sS]\b| [Ss]itu\b)?|[^\w\s'-]")
+# "Non-small", "T-ALL", "in situ" and a cell line such as "AML-12" are one word each.
+_TOKEN = re.compile(
+    r"(?:[Nn](?:on|ON)[- ]|[BT]-(?=ALL))?\w+(?:'[sS]\b| [Ss]itu\b|(?<=[A-Z])-\d+)?|[^\w\s'-]"
+)
 _JOINERS = {"of", "the", "and", "with"}
 # What follows a disease within the name of a gene or a virus.
 _NAME_GOES_ON = re.compile(
@@ -79,27 +83,25 @@ class DiseaseFinder:
         ]
         diseases: list[str] = []
         start = 0
-        for end, word in enumerate([*tokens, "."]):
-            if self._is_known(word):
-                continue
-            for first, last, disease in self._names_in(tuple(tokens[start:end])):
+        for is_known, group in groupby(tokens, self._is_known):
+            run = tuple(group)
+            for first, last, disease in self._names_in(run) if is_known else ():
                 before, name = tokens[: start + first], tokens[start + first : start + last]
                 if not _NAME_GOES_ON.match(" ".join(tokens[start + last :])):
                     diseases += [*self._listed_with(name, before), disease]
-            start = end + 1
+            start += len(run)
         return list(dict.fromkeys(diseases))
 
     def _is_in_a_name(self, word: str) -> bool:
-        return (
-            word[0].isalnum() and word not in ("in", "to") and loose_words(word) <= self._vocabulary
-        )
+        is_break = not word[0].isalnum() or word in ("in", "to")
+        return not is_break and loose_words(word) <= self._vocabulary
 
     def _find_names(self, run: tuple[str, ...]) -> list[tuple[int, int, str]]:
         found: list[tuple[int, int, str]] = []
         edges = [place for place, word in enumerate(run) if word not in _JOINERS]
         spans = [(a, b + 1) for a in edges for b in edges if 0 <= b - a < _MAX_WORDS]
         for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
-            is_free = all(last <= start or end <= first for start, end, _ in found)
+            is_free = not found or all(last <= start or end <= first for start, end, _ in found)
             if is_free and (disease := self._disease(" ".join(run[first:last]))):
                 found.append((first, last, disease))
         return sorted(found)
@@ -111,7 +113,7 @@ class DiseaseFinder:
         listed = re.search(r"(?:\S+ , )*(?:type )?\S+(?= ,$|$)", " ".join(before[:-1]))
         for start in listed[0].split(" , ") if listed else ():
             names = (" ".join([start, *name[n:]]) for n in range(1, len(name)))
-            # A name that is whole borrows nothing.
+            # A name that is whole borrows nothing, unless it is a possessive.
             if not (self._disease(start) or loose_words(start) <= _GENERAL) or start[-2:] == "'s":
                 yield from [disease for disease in map(self._disease, names) if disease][:1]
 

@@ -17,14 +17,14 @@ _PADDING = re.compile(r"(?<=^linc)0+(?=\d{3})")
 _COMPOUND = re.compile(r"\w+(?:(?:-|[.:](?=\d)| (?=(?:\d+|AS\d)\b(?![-.,]\w)))\w+)*")
 _PREFIX = re.compile(r"(?i)li?nc(?:-?rnas?)?[-_ ]?")
 # A number is a LINC's only if it has three digits, or is padded as theirs are.
-_NUMBER = re.compile(r"\d\d?|[1-9]\d{3,}")
+_OTHER_NUMBER = re.compile(r"\d\d?|[1-9]\d{3,}")
 _ISOFORM = re.compile(r"(?:_v?\d|:\d+|-[02]\d\d|(?<=\d)v\d)$")
 _ANTISENSE = re.compile(r"(?i)(\w+)\)?[- ]antisense(?: rna| transcript)?(?: (\d))?\b(?! oligo)")
 # What makes the name before it a part of another name.
-_SUFFIX = re.compile(r"(?i)-(?:\d[^-]*|[a-z]|(?:as|ot|it|dt|os)\d*|antisense)(?:[- ]|$)")
+_SUFFIX = re.compile(r"(?i)-(?:\d[^-]*|(?-i:[A-Z])|(?:as|ot|it|dt|os)\d*|antisense)(?:[- ]|$)")
 # HGNC gives hosts the names of their miRNAs and circRNAs as aliases, and some genes bare numbers.
 _NO_LNCRNA = re.compile(
-    r"(?:hsa)?(?:mir|microrna|mirna|let)\d+[a-z]?(?:-?\d[a-z]?)*|.*cluster|circ.*|cirs7|cdr1as|[\d.-]+"
+    r"(?:hsa)?(?:mir|microrna|mirna|let)(?:-?\d[a-z]?)+|.*cluster|circ.*|cirs7|cdr1as|[\d.-]+"
 )
 _CIRCULAR = re.compile(r"(?i)\bcirc(?:ular)?(?:[- ]?rna)?[-_ (]+$")
 
@@ -32,6 +32,7 @@ _CUE = r"(?:lnc|linc|nc-?rna|coding(?: rna)?|antisense(?: rna)?|long rna|pseudog
 _CUE_BEFORE = re.compile(rf"(?i){_CUE}(?:s(?: [\w.-]+(?:,| and|, and))*| gene)?[-, ()'\"]{{1,3}}$")
 _CUE_AFTER = re.compile(
     rf"(?i)\)?(?:(?:,| is|:) an? (?:\S+ ){{0,3}}| )(?:long |non.?|li?)*{_CUE}\b"
+    r"(?!-| (?:signature|network|profil|panel|pair))"
 )
 # Names of lncRNAs that are also words, cell lines or abbreviations.
 _ORDINARY = re.compile(
@@ -43,9 +44,8 @@ _ORDINARY = re.compile(
 
 _WORD = re.compile(r"[A-Za-z]+(?:-[Rr]egulated)?|[0-9]+")
 _SAME_WORD = {"carcinoma": "cancer", "tumour": "tumor", "related": "associated", "lncrna": "rna"}
-_SAME_WORD |= dict.fromkeys(
-    ["in", "of", "the", "long", "non", "protein", "coding", "noncoding"], ""
-)
+_FILLERS = ["in", "of", "the", "long", "non", "protein", "coding", "noncoding"]
+_SAME_WORD |= dict.fromkeys(_FILLERS, "")
 # Without one of these, a long name such as "highly upregulated in liver cancer" may be a statement.
 _NAMES_A_GENE = re.compile(r"(?i)\d$|transcript$|antisense|host gene")
 
@@ -86,11 +86,8 @@ class GeneFinder:
         """Return the lncRNAs, and the title without their names, which may hold a disease's."""
         genes, rest, taken = [], title, set[int]()
         for gene, start, end, needs_cue in self._mentions(title):
-            if not taken.isdisjoint(range(start, end)) or _CIRCULAR.search(
-                title, start - 16, start
-            ):
-                continue
-            if not needs_cue or _has_cue(title, start, end):
+            is_free = taken.isdisjoint(range(start, end)) and not _CIRCULAR.search(title, 0, start)
+            if is_free and (not needs_cue or _has_cue(title, start, end)):
                 genes.append(gene)
                 taken.update(range(start, end))
                 rest = rest[:start] + "#" * (end - start) + rest[end:]
@@ -99,7 +96,7 @@ class GeneFinder:
     def _mentions(self, title: str) -> Iterator[_Mention]:
         """Yield what may be names, with any that holds another before it."""
         yield from self._find_long_names(title)
-        for match in _ANTISENSE.finditer(title) if "ntisense" in title else ():
+        for match in _ANTISENSE.finditer(title) if "antisense" in title.lower() else ():
             stem = f"{match[1]}-AS{match[2] or ''}"
             if gene := self._gene(stem) or self._gene(f"{stem}1"):
                 yield _Mention(gene, *match.span(), needs_cue=False)
@@ -116,9 +113,7 @@ class GeneFinder:
                 if genes := self._long_names.get(kept[first:last]):
                     places = [m for m, w in zip(_WORD.finditer(title), words, strict=True) if w]
                     start, end = places[first].start(), places[last - 1].end()
-                    is_sure = (
-                        _NAMES_A_GENE.search(title, start, end) or title[end : end + 2] == " ("
-                    )
+                    is_sure = _NAMES_A_GENE.search(title, start, end) or title.startswith(" (", end)
                     if not title[end : end + 1].isalnum():
                         yield _Mention(self._choose(genes), start, end, not is_sure)
 
@@ -143,7 +138,7 @@ class GeneFinder:
         bare = whole[prefix.end() :] if prefix else whole
         plain = [whole, typed, bare, f"{bare}1" if bare.endswith("-AS") else bare]
         # "lncRNA ZIB" may be linc-ZIB, even if ZIB is a coding gene.
-        prefixed = [] if _NUMBER.fullmatch(bare) else [f"linc{bare}", f"lnc{bare}"]
+        prefixed = [] if _OTHER_NUMBER.fullmatch(bare) else [f"linc{bare}", f"lnc{bare}"]
         names = dict.fromkeys(plain + prefixed if bare else ())
         found = [(gene, name) for name in names if (gene := self._gene(name))]
         found.sort(key=lambda entry: self._table.kind(entry[0]) is GeneKind.OTHER)
@@ -157,6 +152,7 @@ class GeneFinder:
         is_other = kind is GeneKind.OTHER
         if len(key) < 3 or _NO_LNCRNA.fullmatch(key) or (is_other and gene not in self._linked):
             return "", False
+        # In lnc-pint, the prefix is a part of the name.
         if is_word and not (prefix and name == typed and "rna" not in prefix[0].lower()):
             return "", False
         if prefix or name in prefixed or is_other or is_ordinary or key in USUAL:

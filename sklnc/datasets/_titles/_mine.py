@@ -109,7 +109,7 @@ def mine_titles(papers: pd.DataFrame, data: Dataset) -> pd.DataFrame:
 
 def _plain_text(title: str) -> str:
     """Strip markup, which may come escaped. A tag parts two words, unless a hyphen joins them."""
-    title = _TAG.sub("\t", html.unescape(html.unescape(title)))
+    title = _TAG.sub("\t", html.unescape(html.unescape(title))).replace("\u2014", ", ")
     return clean(_SPLIT_HYPHEN.sub("-", title) if "\t" in title or " -" in title else title)
 
 
