@@ -23,7 +23,7 @@ def lists_of(data: Dataset, year: int) -> pd.DataFrame:
     return pd.concat(lists, names=["genes"]).reset_index().query("hidden > 0").assign(year=year)
 
 
-data = fetch_human()
+data = fetch_human(papers=False)
 lists = pd.concat(lists_of(data, year) for year in YEARS)
 tumours = data.find("disease", ["neoplasm", "cancer"])
 is_cancer = data.covers("disease", lists["disease"].tolist(), tumours).sum(axis=1) > 0
@@ -36,7 +36,8 @@ totals = lists.groupby(["genes", np.where(is_cancer, "cancers", "others"), "year
 publish("human", totals.rename_axis(["genes", "diseases", "cut"]).reset_index())
 
 # Both copies lose the aliases, which could only lead to the real symbols.
-genes = sorted({*data.lncrnas, *data.side_info.names("lncrna"), *data.side_info.genes["gene"]})
+annotated = [*data.side_info.genes["gene"], *data.side_info.former_genes["gene"]]
+genes = sorted({*data.lncrnas, *data.side_info.names("lncrna"), *annotated})
 random = [f"R{number}" for number in np.random.default_rng(0).permutation(len(genes))]
 real, scrambled = (
     lists_of(data.with_genes_renamed(names), YEARS[-1])

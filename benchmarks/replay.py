@@ -28,7 +28,7 @@ def with_titles(year: int) -> Dataset:
 
 
 def places_taken(data: Dataset, seed: int) -> tuple[int, int]:
-    """Count the places of the top 20s that are curated by the end, and those first after the cut."""
+    """Count the places in the top 20s that are curated by the end, and only after the cut."""
     model = make_model("graphboost", data, random_state=seed).fit(*data.training_pairs())
     lists = rank_candidates(model, data, disease=cancers, reasons=False)
     rows = pd.Index(cancers).get_indexer(lists["disease"])

@@ -82,7 +82,7 @@ def spliced(titles: pd.Series) -> pd.DataFrame:
 
 
 def main() -> None:
-    data = fetch_human()
+    data = fetch_human(papers=False)
     curated = read_curated(data)
     rows = [
         {"half": half, "its names": names}
@@ -90,6 +90,7 @@ def main() -> None:
         for number, half in enumerate(["development", "test"])
         for names in ("withheld", "given")
     ]
+    rows.append({"half": "both", "its names": "given"} | score(data, curated, withhold=False))
     publish("titles", pd.DataFrame(rows))
     papers = spliced(curated["title"])
     taken = seconds(lambda: mine_titles(papers, data), repeats=3)

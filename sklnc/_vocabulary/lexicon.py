@@ -40,6 +40,10 @@ class Lexicon:
             else:
                 self._names[loose_words(name)].append((name, term))
 
+    def wordings(self) -> list[Words]:
+        """Return the loose words of every name."""
+        return list(self._names)
+
     def entries(self, words: Words) -> list[tuple[str, str]]:
         """Return each name that has just these loose words, with its term."""
         return self._names.get(words, [])

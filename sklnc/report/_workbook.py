@@ -21,7 +21,7 @@ from sklnc.report.words import describe_check, general_caveats
 if TYPE_CHECKING:
     from sklnc.shortlists import Shortlist
 
-_MAX_ROWS = 50_000
+_MAX_ROWS, _MAX_PAPERS = 50_000, 10
 # Excel takes 65,530 links on a sheet, and 32,767 characters in a cell.
 _MAX_LINKS, _MAX_TEXT = 65_000, 32_000
 _LINKED = "hgnc_id", "ensembl_id", "disease_id", "paper"
@@ -33,8 +33,8 @@ def rank_workbook(result: Shortlist) -> bytes:
     """Write a shortlist as the content of an .xlsx file, with ids, links and rounded scores.
 
     Its sheets are Candidates; Unstudied and Your genes, if there are any; Known; any Retracted;
-    Caveats; and Sources.
-    A sheet has at most 50,000 rows, and Caveats says so if one was cut or left out.
+    Papers, if there are titles; Caveats; and Sources. A sheet has at most 50,000 rows, and Caveats
+    says so if one was cut or left out.
     """
     data, whole = result.data, {"Candidates": result.candidates}
     if any(map(result.is_beside, result.tables)):
@@ -52,11 +52,12 @@ def rank_workbook(result: Shortlist) -> bytes:
         reports["Retracted"] = result.retracted
     for name, table in reports.items():
         if len(table) <= _MAX_ROWS:
-            cited = table.assign(pmid=table["pmid"].map(cite, na_action="ignore"))
-            sheets[name] = _with_ids(cited.rename(columns={"pmid": "paper"}), data)
+            sheets[name] = _with_ids(_cited(table), data)
         else:  # the first so many in the alphabet would pass for all
             advice = "`sklnc explain` lists those of a name."
             caveats.append((name, f"The {len(table):,} reports are too many for a sheet. {advice}"))
+    if (papers := result.reasons.papers)["title"].any():
+        sheets["Papers"] = _cited(_latest(papers))
     sheets["Caveats"] = pd.DataFrame([*caveats, *_caveats(result)], columns=["about", "caveat"])
     paragraph = {"used_for": "methods paragraph", "reference": result.methods.partition("\n")[0]}
     sheets["Sources"] = pd.concat([list_sources(data), pd.DataFrame([paragraph])])
@@ -74,6 +75,18 @@ def rank_workbook(result: Shortlist) -> bytes:
         for name, table in sheets.items():
             _write(book.add_worksheet(name), table, styles)
     return content.getvalue()
+
+
+def _cited(reports: pd.DataFrame) -> pd.DataFrame:
+    labels = reports["pmid"].map(cite, na_action="ignore")
+    return reports.assign(pmid=labels).rename(columns={"pmid": "paper"})
+
+
+def _latest(papers: pd.DataFrame) -> pd.DataFrame:
+    """Keep as many of each gene's latest papers as there is room for, gene by gene."""
+    each = min(_MAX_PAPERS, _MAX_ROWS // papers["lncrna"].nunique())
+    latest = papers.groupby("lncrna").head(each).sort_values("lncrna", kind="stable")
+    return latest.assign(year_estimated=latest["year_estimated"].eq(True))
 
 
 def _with_ids(table: pd.DataFrame, data: Dataset) -> pd.DataFrame:

@@ -119,7 +119,7 @@ def contents():
         starbase.SOURCE.files[0]: "lncrna,mirna\nZIB1,mir-9991\nQUOB50,mir-9992\n",
         hgnc._SYMBOLS: HGNC,
         gencode._HUMAN: gzip.compress(listed.encode()),
-        gencode._MOUSE: "ENSMUSG00000999001,Zib1,1,700,lncRNA\nENSMUSG00000999003,Wug3,1,9,lncRNA\n",
+        gencode._MOUSE: "ENSMUSG00000999001,Zib1,1,700,lncRNA\nENSMUSG00000999003,Wug3,1,9,lncRNA",
         ensembl._LATEST: release([gene for gene in TODAY if gene[0] != 11], offset=38),
         ensembl._OF_2017: release(OF_2017),
         ensembl._OF_2014: release(OF_2014),

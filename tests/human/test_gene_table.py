@@ -10,6 +10,7 @@ from sklnc.datasets import fetch_human, read_dataset, read_gene_list
 from sklnc.estimators import DegreeBaseline
 from sklnc.evaluation import make_model
 from sklnc.ranking import known_facts, rank_candidates
+from sklnc.transformers import GraphScores
 
 UNNAMED, UNMEASURED = "ENSG00000999009", "ENSG00000999010"
 
@@ -94,9 +95,15 @@ def test_a_position_has_its_assembly_and_a_level_its_unit(human):
 
 
 def test_a_gene_that_no_table_measured_is_neither_low_nor_unchanged(human):
-    rows = offered(human, "hepatocellular carcinoma")
-    assert rows.loc[UNMEASURED, ["fold_change", "expression"]].eq("not measured").all()
-    assert "not measured" not in rows.loc[UNNAMED, ["fold_change", "expression"]].tolist()
+    rows = offered(human, "hepatocellular carcinoma").eq("not measured")
+    assert rows.columns[rows.loc[UNMEASURED]].tolist() == ["fold_change", "highest_in"]
+    assert not rows.loc[UNNAMED].any()
+
+
+def test_a_gene_that_was_never_measured_can_come_first_on_the_users_table(human):
+    genes = [UNMEASURED, *(f"QUOB{number}" for number in range(41, 58))]
+    table = pd.DataFrame({"log2FoldChange": [8] + [0.1] * 17, "padj": [0] + [0.9] * 17}, genes)
+    assert shortlist(human, "glioma", among=table).candidates["lncrna"][0] == UNMEASURED
 
 
 def test_the_past_has_the_genes_and_kinds_of_the_old_annotation(human):
@@ -106,14 +113,13 @@ def test_the_past_has_the_genes_and_kinds_of_the_old_annotation(human):
 
 
 def test_the_model_that_ships_reads_no_name_of_today(human):
-    def scores(data, names):
-        model = make_model("graphboost", human).set_params(
-            side_info=data.side_info, evidence=data.evidence
-        )
-        model.fit(*data.training_pairs())
-        return model.decision_function(pd.DataFrame({"lncrna": names, "disease": "glioma"}))
+    read_names = make_model("graphboost", human).get_params()["graph_scores__read_names"]
 
-    # The new names keep their order, so that both fits draw the same rows.
+    def scores(data, names):
+        part = GraphScores(side_info=data.side_info, read_names=read_names)
+        pairs = pd.DataFrame({"lncrna": names, "disease": "glioma"})
+        return part.fit(*data.pairs()).transform(pairs)
+
     names = {name: f"{name}-0123.4" for name in ("FROP-DT", "NEWZ1", "WUG3", "ZIB1")}
     renamed = human.with_genes_renamed(names)
     np.testing.assert_allclose(scores(human, [*names]), scores(renamed, [*names.values()]))

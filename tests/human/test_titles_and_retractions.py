@@ -1,5 +1,6 @@
 """What titles, retractions and links without papers do to an answer."""
 
+import re
 import shutil
 from datetime import date
 from pathlib import Path
@@ -38,6 +39,11 @@ def current(tmp_path_factory):
     return fetch_human(papers=saved(tmp_path_factory.mktemp("titles") / "papers.csv", TITLES))
 
 
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def ask(data, disease="asthma"):
     return shortlist(data, disease, model="degree", top=100)
 
@@ -74,7 +80,7 @@ def test_the_past_has_no_later_title(current):
 def test_a_retracted_paper_is_no_evidence_of_any_kind(current, write):
     retracted = {"9000666", "9000777", "9100004"}
     assert not retracted & set(current.evidence["pmid"])
-    assert current.side_info.mirna_disease["mirna"].tolist() == ["mir-9991"]
+    assert current.side_info.mirna_disease["mirna"].tolist() == ["mir9991"]
     later = write("later.csv", "lncrna,disease,pmid\nQUOB56,asthma,9100004\nQUOB57,asthma,91\n")
     assert read_reports(later, current.with_own_log())["lncrna"].tolist() == ["QUOB57"]
 
@@ -112,17 +118,19 @@ def test_a_link_without_a_paper_is_later_only_than_the_first_source_to_end(human
         ("leprosy", "No dated report on leprosy is in the sources"),
     ],
 )
-def test_each_list_starts_with_where_the_knowledge_of_its_disease_ends(human, disease, start):
-    assert f"New candidates for {disease}\n{start}" in str(ask(human, disease))
+def test_each_list_starts_with_where_the_knowledge_of_its_disease_ends(capsys, disease, start):
+    assert main(["rank", "--dataset", "human", "--disease", disease, "--model", "degree"]) == 0
+    assert f"New candidates for {disease} {start}" in " ".join(capsys.readouterr().out.split())
 
 
 def test_papers_are_shown_with_title_year_direction_and_method(current, tmp_path):
     ask(current, "glioma").save(tmp_path)
-    cells = pd.read_excel(tmp_path / "candidates.xlsx", sheet_name=None, engine="calamine")
-    workbook = " ".join(sheet.to_csv() for sheet in cells.values())
-    for text in ((tmp_path / "report.html").read_text("utf-8"), workbook):
-        assert "(2020): An invented study of ZIB1 [up-regulated; qPCR]" in text
-        assert "(2018): An invented study of a cough" in text
+    page = re.sub("<.*?>", "", (tmp_path / "report.html").read_text("utf-8"))
+    assert "PMID 9000006 (2020): An invented study of ZIB1 [up; qPCR]" in page
+    assert "PMID 9000001 (2018): An invented study of a cough" in page
+    sheet = pd.read_excel("candidates.xlsx", "Papers", engine="calamine").set_index("paper")
+    about = sheet.loc["PMID 9000006", ["year", "title", "direction", "method"]]
+    assert about.tolist() == [2020, "An invented study of ZIB1", "up", "qPCR"]
 
 
 def test_a_refresh_is_noticed_and_its_file_repeats_the_answer(tmp_path, monkeypatch):
@@ -131,7 +139,6 @@ def test_a_refresh_is_noticed_and_its_file_repeats_the_answer(tmp_path, monkeypa
         assert main([*words, "--top", "100", "--out", "out", *more]) == 0
         return {name: Path("out", name).read_text() for name in ("candidates.csv", "methods.txt")}
 
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SKLNC_DATA", str(tmp_path))
     assert "QUOB51" in answer()["candidates.csv"]
     shutil.copy(saved("literature/papers.csv", TITLES), "kept.csv")

@@ -69,7 +69,7 @@ class DiseaseFinder:
         self._linked = {words(name): own for name, own in (_USUAL_TERMS | preferred).items()}
         # Data that keeps its names as typed has its own for MONDO's terms.
         self._own_name = {mondo().lookup(own): own for own in preferred.values()}
-        self._wordings = {*mondo()._names, *map(loose_words, _USUAL_TERMS | preferred)}
+        self._wordings = {*mondo().wordings(), *map(loose_words, _USUAL_TERMS | preferred)}
         self._vocabulary = _JOINERS.union(*self._wordings)
         self._spell, self._is_known = cache(_spell_out), cache(self._is_in_a_name)
         self._names_in, self._disease = cache(self._find_names), cache(self._look_up)
