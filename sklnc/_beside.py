@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -13,6 +14,8 @@ from threadpoolctl import threadpool_limits
 from sklnc._cache import repeat_warnings, with_warnings
 
 T = TypeVar("T")
+
+_SMALL_BYTES = 500_000_000
 
 
 @contextmanager
@@ -46,6 +49,14 @@ def beside(job: Callable[[], T], if_useful: bool = True) -> Iterator[Callable[[]
         if process.pid:
             process.kill()
             process.join()
+
+
+def is_small_process() -> bool:
+    """Tell whether this process is cheap to copy. A fit in the copy soon takes as much again."""
+    if sys.platform != "linux":
+        return False
+    n_pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return n_pages * os.sysconf("SC_PAGE_SIZE") < _SMALL_BYTES
 
 
 def _send(job: Callable[[], Any], sender: Any) -> None:

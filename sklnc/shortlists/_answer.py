@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from sklnc._beside import beside
+from sklnc._beside import beside, is_small_process
 from sklnc._docs import fill_doc
 from sklnc.datasets import Dataset, GeneList, read_gene_list, read_reports
 from sklnc.genome import tables_of
@@ -145,12 +145,13 @@ def answer(
     step: Step = lambda name: nullcontext(),
     on_two_cores: bool = False,
 ) -> Shortlist:
-    """Make the shortlist. With `on_two_cores`, a copy of this process does the check."""
+    """Make the shortlist. With `on_two_cores`, a copy of a small process does the check."""
     data, queries, kinds = question.data, request.queries, _kinds(question, request)
     question.screen()  # before the copy is made, which needs that too
     to_rank = [*kinds, _every_gene(question.genes)] if question.genes else kinds
     to_check = {_as_checked(k, question.genes): queries.named[k.side] for k in kinds}
-    with beside(partial(question.check, to_check), on_two_cores) as wait_for_checks:
+    has_room = on_two_cores and is_small_process()
+    with beside(partial(question.check, to_check), has_room) as wait_for_checks:
         with step("Fitting"):
             model = question.fitted
         with step("Ranking") as progress:
