@@ -110,4 +110,4 @@ def check_lists(
         None if the data has too few links to hide any.
     """
     kind = ListKind(side, top, unstudied, None if among is None else tuple(among))
-    return Checker(model, Referee(data, trust_tables), random_state).check(kind, include)
+    return Checker(model, Referee(data, trust_tables), random_state).check({kind: include})[0]

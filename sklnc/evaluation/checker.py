@@ -1,6 +1,6 @@
 """Checking the lists of a question: on the latest links if dates suffice, else on random ones."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -34,14 +34,19 @@ class Checker:
         self.referee, self.random_state = referee, random_state
         self.samples: dict[tuple[int | None, ListKind], ListCheck] = {}
 
-    def check(self, kind: ListKind, include: Iterable[str]) -> ListCheck | None:
-        """Check a sample of the lists, and those to `include`. None if none has a link to find."""
-        include = set(include)
-        if self._by_year and (check := self._check(self._by_year, kind, include)):
-            return check
-        return self._check(self._at_random, kind, include) if self._at_random else None
+    def check(self, asked: Mapping[ListKind, Iterable[str]]) -> list[ListCheck | None]:
+        """Check a sample of each kind of list, and those of its queries, all on one trial.
 
-    def _check(self, trial: Trial, kind: ListKind, include: set[str]) -> ListCheck | None:
+        A kind that has no link to find gets None.
+        """
+        checks = [self._check(self._by_year, kind, set(names)) for kind, names in asked.items()]
+        if any(checks):
+            return checks
+        return [self._check(self._at_random, kind, set(names)) for kind, names in asked.items()]
+
+    def _check(self, trial: Trial | None, kind: ListKind, include: set[str]) -> ListCheck | None:
+        if trial is None:
+            return None
         if (trial.year, kind) not in self.samples:
             n_lists = _SAMPLED_PAIRS // len(trial.past.nodes(other_side(kind.side)))
             self.samples[trial.year, kind] = trial.check(kind, n_scored=max(_MIN_LISTS, n_lists))

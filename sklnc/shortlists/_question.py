@@ -74,7 +74,7 @@ class Question:
         """Check each kind of list on hidden links, with the lists of its queries among them."""
         checker = load(self._key("check")) or Checker(self.model, self.referee)
         n_kept = len(checker.samples)
-        checks = [checker.check(kind, queries) for kind, queries in asked.items()]
+        checks = checker.check(asked)
         if len(checker.samples) > n_kept:
             save(self._key("check"), checker)
         return checks
