@@ -53,7 +53,7 @@ OF_2014 = [
     (9, "XX-9.1", "lincRNA"),
     *FILLERS,
 ]
-OF_2017 = [(2, "AC999002.1", "antisense"), (9, "AC999009.1", "lincRNA")]
+OF_2017 = [(2, "AC999002.1", "antisense"), (9, "AC999009.1", "lincRNA"), (12, "ZIB1_2", "misc_RNA")]
 HGNC = """\
 symbol,locus_type,prev_symbol,alias_symbol,ensembl_gene_id,entrez_id
 ZIB1,"RNA, long non-coding",C99orf1,ANZIB,ENSG00000999001,999001
@@ -69,6 +69,7 @@ OLDER_LINKS = """\
 lncrna,disease,pmid,year
 ANZIB,asthma,9000001,2018
 XX-9.1,psoriasis,9000002,2016
+ZIB1_2,osteoarthritis,9000007,2016
 PEPZ1,psoriasis,9000003,2016
 GLOP1,psoriasis,9000004,2016
 WUG3,asthma,9000666,2017

@@ -73,6 +73,10 @@ def test_a_link_under_a_clone_name_makes_its_gene_studied(human):
     assert UNNAMED not in offered(human, "psoriasis").index
 
 
+def test_an_isoform_is_its_gene_and_not_the_small_rna_of_that_name(human):
+    assert "ZIB1" not in offered(human, "osteoarthritis").index
+
+
 def test_what_is_coding_today_is_not_offered_unless_it_is_a_reported_lncrna_with_a_peptide(human):
     genes = offered(human).index
     assert genes.intersection(["FROP", "GLOP1", "PEPZ1", "PEPZ2"]).tolist() == ["PEPZ1"]

@@ -20,8 +20,8 @@ _TRIMMINGS = re.compile(r"^li?nc(rna)?|(?<=-as)1$|(?<=\d)_\d$|-2\d\d$|(?<!\d)[-_
 _TRANSCRIPT_ID = re.compile(r"ens[a-z]*t(\d{11})")
 _ENTREZ_NAME = re.compile(r"loc(\d+)")
 _ACCESSION = re.compile(r"([a-z]{1,2}_?\d{5,9}|uc\d{3}[a-z]{3})\.\d+")
-# Ensembl calls a gene's transcripts ZIB1-201 or ZIB1-001, and LNCipedia lnc-ZIB-1:2.
-_TRANSCRIPT_NAME = re.compile(r"(.+)(?:-[02]\d\d|:\d+)")
+# Ensembl calls a gene's transcripts ZIB1-201 or ZIB1-001, LNCipedia lnc-ZIB-1:2, and papers ZIB1_2.
+_TRANSCRIPT_NAME = re.compile(r"(.+)(?:-[02]\d\d|:\d+|(?<=\d)_\d)")
 _GENE_ID = re.compile(r"ENS[A-Z]*G\d+")
 
 
@@ -154,7 +154,8 @@ class GeneTable(Resolver):
             named,
             self.by_id(key),
             self._of_kind(symbols, GeneKind.IF_REPORTED),
-            old,
+            # Ensembl named conserved pieces of an lncRNA as papers name its isoforms: NEAT1_2.
+            [name for name in old if self.genes[name].former_biotype != "misc_RNA"],
             catalogue.previous.get(key, []),
         )
         return sorted(set(next(filter(None, searches), ())))
