@@ -1,5 +1,7 @@
 """From the reports of databases and of titles to the evidence of the links."""
 
+import hashlib
+
 import pandas as pd
 
 from sklnc._cache import kept
@@ -27,8 +29,9 @@ def read_titles(
     """Return `reports` with the pairs that the titles name, and the genes that they name alone."""
     table = papers.table[papers.table["kind"] != "notice"]
     linked = [sorted(reports[side].unique()) for side in SIDES]
-    # The files' checksums stand for the titles and for all that reads their names.
-    key = ("titles", list(log.checksums.values()), linked, genes.as_typed)
+    # The files' checksums stand for all that reads the names. The titles may be in no file.
+    content = hashlib.sha256(pd.util.hash_pandas_object(table).to_numpy()).digest()
+    key = ("titles", content, list(log.checksums.values()), linked, genes.as_typed)
     mined = kept(
         key if len(table) >= _MANY_TITLES else None,
         lambda: TitleReader(genes, diseases, *linked).read(table),

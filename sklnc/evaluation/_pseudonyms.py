@@ -16,7 +16,7 @@ def pseudonyms(data: Dataset) -> dict[str, str]:
     facts: dict[str, list[str]] = {name: [] for name in [*data.lncrnas, *side_info.names("lncrna")]}
     tables: list[tuple[pd.DataFrame | None, list[str]]] = [
         (side_info.genes, ["gene", "ensembl_id", "chromosome", "start"]),
-        (data.evidence, ["lncrna", "disease", "pmid", "year"]),
+        (data.evidence, ["lncrna", "disease", "pmid", "year", "lncrna_reported_as"]),
         (side_info.lncrna_mirna, ["lncrna", "mirna"]),
     ]
     for table, columns in tables:

@@ -112,7 +112,7 @@ def test_each_source_of_the_human_set_is_credited_with_its_release(public, write
     assert sources.loc["genes.csv", "used_for"] == "genes"
     cited = sources.drop("genes.csv")
     assert set(cited.index) >= {"LncRNADisease", "HGNC", "GTEx", "GENCODE CLS3", "MONDO"}
-    assert "Ensembl" not in cited.index
+    assert data.side_info.genes["gene"].tolist() == ["HULC"]
     assert cited[["release", "citation", "reference"]].ne("").all(axis=None)
     assert all(citation in data.DESCR for citation in cited["citation"].drop("MONDO"))
 

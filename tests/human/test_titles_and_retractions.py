@@ -62,6 +62,13 @@ def test_pubmeds_csv_gives_the_same_links_but_no_date_for_the_whole_field(curren
     assert (data.literature.as_of, current.literature.as_of) == (None, date(2026, 3, 4))
 
 
+def test_what_is_kept_of_many_titles_serves_no_others():
+    for gene in ("QUOB51", "QUOB52"):
+        papers = pd.DataFrame({"pmid": range(1, 5_001), "year": 2024, "title": f"{gene} in asthma"})
+        evidence = fetch_human(papers=papers).evidence
+        assert set(evidence["lncrna"][evidence["source"] == "titles"]) == {gene}
+
+
 def test_a_title_is_its_own_class_of_evidence(current):
     weights = current.evidence.groupby("source")["weight"].max()
     assert weights.pop("titles") == 0.5
