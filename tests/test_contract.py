@@ -211,7 +211,7 @@ def every_table():
         tables[f"{side}_features"] = pd.DataFrame(numbers, names, list("abc"))
         tables[f"{side}_similarity"] = pd.DataFrame(rbf_kernel(numbers), names, names)
     tables["pair_features"] = data.associations.assign(peaks=random.random(len(data.associations)))
-    side_info = data.side_info.replace(**tables)
+    side_info = data.side_info.replace(former_genes=data.side_info.genes.iloc[::2], **tables)
     assert side_info.tables == list(SIDE_TABLES)
     return side_info, *data.pairs(negatives=2, random_state=0)
 

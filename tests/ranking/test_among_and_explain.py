@@ -174,4 +174,5 @@ def test_a_known_pair_says_under_which_names_and_in_which_papers(write):
         "ids": "HGNC:901",
         "reported as": "ANZIB",
         "links": "linked to 2 diseases, by 3 papers",
+        "papers": "3 papers, on any disease or none",
     }

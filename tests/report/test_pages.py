@@ -137,7 +137,7 @@ def test_genes_diseases_and_papers_link_out(browser, write):
     page = opened(browser, write("page.html", rank_page(result)))
     urls = dict(page.locator("a").evaluate_all("all => all.map(a => [a.textContent, a.href])"))
     assert urls["ZIB1"].endswith("genenames.org/data/gene-symbol-report/#!/hgnc_id/HGNC:901")
-    assert "HGNC lists ZIB1 as: pseudogene" in page.inner_text("table")
+    assert "ZIB1 is listed as: pseudogene" in page.inner_text("table")
     assert urls["WUG2"].endswith("?query=WUG2")
     assert re.search(r"obo/MONDO_\d{7}$", urls["hemorrhagic stroke"])
     assert urls["PMID 20393566"] == "https://pubmed.ncbi.nlm.nih.gov/20393566/"
