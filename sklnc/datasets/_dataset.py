@@ -13,22 +13,13 @@ import pandas as pd
 from scipy import sparse
 
 from sklnc._limits import check_limit
-from sklnc._utils import (
-    SIDES,
-    Array,
-    Seed,
-    Side,
-    batches,
-    check_number,
-    draw_seed,
-    other_side,
-    quote,
-)
+from sklnc._utils import SIDES, Array, Seed, Side, other_side, quote
 from sklnc.datasets._arrays import name_matrices
 from sklnc.datasets._dates import with_dates
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._names import GeneKind, GeneSources, GeneTable, Resolver
 from sklnc.datasets._published import Literature
+from sklnc.datasets._sampling import draw_pairs
 from sklnc.graph import DATE, Graph, SideInfo, check_pairs, evidence_for, is_past, sort_names
 from sklnc.graph.linalg import binary_matrix
 
@@ -182,28 +173,7 @@ class Dataset:
         y : ndarray
             1 for a known link, 0 for an unknown pair.
         """
-        random = np.random.default_rng(draw_seed(random_state))
-        rows = self.lncrnas.get_indexer(self.associations["lncrna"])
-        links = rows * len(self.diseases) + self.diseases.get_indexer(self.associations["disease"])
-        size = n_unknown = self.n_pairs - len(links)
-        if negatives is not None:
-            size = min(size, round(check_number("negatives", negatives) * len(links)))
-        check_limit("The table", size + len(links), "pairs", "Sample them with `negatives`.")
-        # The last bit of a key carries the label through the shuffle.
-        keys = np.empty(len(links) + size, dtype=np.uint32)
-        keys[: len(links)], unknown = 2 * links + 1, keys[len(links) :]
-        drawn = _draw(size, n_unknown, random) if size < n_unknown else None
-        before = links - np.arange(len(links))
-        for part in batches(size):
-            nth = np.arange(part.start, part.stop) if drawn is None else drawn[part]
-            # The n-th unknown cell lies after as many links as have at most n unknown cells before.
-            unknown[part] = 2 * (nth + np.searchsorted(before, nth, side="right"))
-        random.shuffle(keys)
-        columns = {
-            side: pd.Categorical.from_codes(place(keys >> 1, len(self.diseases)), self.nodes(side))
-            for side, place in zip(SIDES, (np.floor_divide, np.remainder), strict=True)
-        }
-        return pd.DataFrame(columns, copy=False), np.bitwise_and(keys, 1, dtype=np.int64)
+        return draw_pairs(self.associations, self.lncrnas, self.diseases, negatives, random_state)
 
     def training_pairs(self, random_state: Seed = 0) -> tuple[pd.DataFrame, Array]:
         """Return `pairs` to fit on: all of them, or on large data the links and a large sample."""
@@ -433,15 +403,3 @@ class Dataset:
             f"Dataset({self.name}: {len(self.lncrnas):,} lncRNAs, {len(self.diseases):,} diseases, "
             f"{len(self.associations):,} links)"
         )
-
-
-def _draw(size: int, n: int, random: np.random.Generator) -> Array:
-    """Draw distinct numbers below `n`, in order, without listing them all if few are wanted."""
-    if size > n // 10:
-        return np.sort(random.choice(n, size, replace=False, shuffle=False))
-    drawn = np.empty(0, dtype=np.uint32)
-    while len(drawn) < size:
-        more = np.sort(random.integers(n, size=size - len(drawn), dtype=np.uint32))
-        drawn = np.sort(np.r_[drawn, more], kind="stable")  # which merges two runs
-        drawn = drawn[np.r_[True, drawn[1:] != drawn[:-1]]]
-    return drawn.astype(np.int64)

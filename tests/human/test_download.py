@@ -369,3 +369,19 @@ def test_the_command(service, capsys):
         "Error: Could not update the titles (the service answered HTTP 502"
         in capsys.readouterr().err
     )
+
+
+def test_a_first_question_downloads_the_titles_and_sends_none_of_its_names(service, tmp_path):
+    def candidates():
+        words = ["rank", "--dataset", "human", "--disease", "asthma", "--model", "degree"]
+        assert main([*words, "--top", "100", "--out", str(tmp_path / "out")]) == 0
+        return (tmp_path / "out" / "candidates.csv").read_text()
+
+    service.papers.append(paper(9, days_old=5, title="QUOB51 worsens asthma."))
+    assert "QUOB51" not in candidates()
+    assert f"up to {TODAY}" in (tmp_path / "out" / "methods.txt").read_text()
+    assert {request["query"] for request in service.asked} == {_client.QUERY}
+
+    service.papers[-1]["pubType"] = "retracted publication"
+    assert main(["update"]) == 0
+    assert re.search(r"QUOB51,.*PMID 9\b", candidates())
