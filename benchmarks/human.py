@@ -38,6 +38,7 @@ publish("human", totals.rename_axis(["genes", "diseases", "cut"]).reset_index())
 # Both copies lose the aliases, which could only lead to the real symbols.
 annotated = [*data.side_info.genes["gene"], *data.side_info.former_genes["gene"]]
 genes = sorted({*data.lncrnas, *data.side_info.names("lncrna"), *annotated})
+genes = [name for name in genes if not name.startswith("ENSG")]  # an id is no symbol
 random = [f"R{number}" for number in np.random.default_rng(0).permutation(len(genes))]
 real, scrambled = (
     lists_of(data.with_genes_renamed(names), YEARS[-1])

@@ -28,6 +28,13 @@ def estimate_years(pmids: pd.Series) -> pd.Series:
     return pd.Series(np.minimum(years, date.today().year), pmids.index).where(dated)
 
 
+def without_slips(years: pd.Series, pmids: pd.Series) -> pd.Series:
+    """Blank a year far past all the rest of a large table, unless its PubMed id is as late."""
+    dates = years.astype(float)
+    is_late = dates > dates.quantile(0.999, interpolation="higher") + 2
+    return years.mask(is_late & ~(dates <= estimate_years(pmids) + 2))
+
+
 def with_dates(table: pd.DataFrame) -> pd.DataFrame:
     """Date each row of a side table by its ``year``, or else by its ``pmid``, if it has either."""
     cited = table.reindex(columns=["year", "pmid"])

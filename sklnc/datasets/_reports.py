@@ -61,6 +61,9 @@ def to_evidence(
     """Return one row for each distinct report that stands, and for each that was retracted."""
     _refuse_contradictions(reports)
     links = reports[reports["linked"]]
+    # The titles come last. One adds nothing to a curator's report of its link in the same paper.
+    is_title = links["source"] == TITLES
+    links = links[~(is_title & links.duplicated([*_PAIR, "pmid"]))]
     facts = links[[*_PAIR, "source", "pmid"]].join(fill_years(links, log))
     evidence = facts.join(links.filter(like="_reported_as"))
     details = links.filter(_DETAILS).astype(object).fillna("")

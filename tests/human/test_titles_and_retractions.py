@@ -69,6 +69,20 @@ def test_what_is_kept_of_many_titles_serves_no_others():
         assert set(evidence["lncrna"][evidence["source"] == "titles"]) == {gene}
 
 
+def test_a_mistyped_year_does_not_make_the_titles_seem_current():
+    papers = pd.DataFrame({"pmid": 31_000_000 + pd.RangeIndex(3_000), "year": 2019})
+    papers.loc[0, "year"] = 2025
+    assert fetch_human(papers=papers.assign(title="WUG3 in gout")).last_years["titles"] == 2019
+    papers.loc[0, "pmid"] = 40_000_000
+    assert fetch_human(papers=papers.assign(title="WUG3 in gout")).last_years["titles"] == 2025
+
+
+def test_a_paper_that_curators_have_read_is_listed_once():
+    papers = pd.DataFrame({"pmid": [9000001], "year": 2018, "title": "ZIB1 in asthma"})
+    reports = known_links(fetch_human(papers=papers), disease="asthma", lncrna="ZIB1")
+    assert reports["title"][reports["pmid"] == "9000001"].tolist() == ["ZIB1 in asthma"]
+
+
 def test_a_title_is_its_own_class_of_evidence(current):
     weights = current.evidence.groupby("source")["weight"].max()
     assert weights.pop("titles") == 0.5

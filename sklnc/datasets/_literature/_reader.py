@@ -9,6 +9,7 @@ from unicodedata import normalize
 import pandas as pd
 
 from sklnc._utils import count, quote
+from sklnc.datasets._dates import without_slips
 from sklnc.datasets._log import ReadLog
 from sklnc.datasets._tables import File, FilePath, InMemory, read_sheets
 from sklnc.datasets._tables._columns import (
@@ -135,6 +136,7 @@ def tidy(cells: pd.DataFrame, source: str, log: ReadLog) -> pd.DataFrame:
     by_type = each_distinct(cells["kind"], _kind_by_type)
     kinds = [_kind(title, kind) for title, kind in zip(titles, by_type, strict=True)]
     table = pd.DataFrame({"pmid": pmids, "year": _years(cells), "title": titles, "kind": kinds})
+    table["year"] = without_slips(table["year"], table["pmid"])
 
     def record(event: str, what: str, marked: pd.Series) -> None:
         found = cells.loc[marked.index[marked], ["pmid", "title"]].itertuples()

@@ -6,6 +6,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from sklnc.datasets._dates import without_slips
 from sklnc.datasets._tables._columns import each_distinct
 from sklnc.datasets._tables._headers import header_key
 from sklnc.datasets._tables._rows import NO_VALUE, is_blank
@@ -58,8 +59,7 @@ def with_papers(table: pd.DataFrame, sheet: Sheet) -> pd.DataFrame:
     table = table.explode(["pmid", "year"]).astype({"year": float, "has_year": bool})
 
     year = table["year"].where(table["year"].between(1900, date.today().year + 1))
-    # A year far past all the rest of a large export is a slip, even if it has come by now.
-    year = year.mask(year > year.quantile(0.999, interpolation="higher") + 2)
+    year = without_slips(year, table["pmid"])
     wrong = table["typed"][year.isna() & table["has_year"]].items()
     entries = ((cell, f"row {row}: link kept, year missing") for row, cell in wrong)
     sheet.record("warning", "impossible year(s), not used; the links are kept", entries)
