@@ -48,5 +48,5 @@ gap = (real.select_dtypes("number") - scrambled.select_dtypes("number")).abs().m
 publish(
     "human-symbols",
     f"With random symbols, the largest change in any figure of the {len(real)} lists of the "
-    f"{YEARS[-1]} cut is {gap:.0g}.\n",
+    f"{YEARS[-1]} cut is {gap:.1g}.\n",
 )
