@@ -395,6 +395,8 @@ class Dataset:
         hint = f"Did you mean {quote(hints)}?" if hints else f"It has {quote(folded.values())}."
         if side == "disease" and re.fullmatch(r"(?i)(?!mondo)[a-z]+[:_]\w+|[cd]\d{6,9}", name):
             hint = "An id that is not MONDO's needs its ontology, as --disease-hierarchy."
+        if side == "lncrna" and (doubt := self.gene_table.doubt_of_kind(name)):
+            hint = f"It is {doubt}."
         what = "lncRNA" if side == "lncrna" else "disease"
         return ValueError(f"The data has no {what} {name!r}. {hint}")
 

@@ -150,6 +150,8 @@ def _reading(listing: Listing, data: Dataset) -> str:
         identifier = data.identifier(listing.kind.side, listing.name)
         name = f"{listing.name} ({identifier})" if identifier else listing.name
         texts.append(f"{quote(typed)} {'are' if typed[1:] else 'is'} read as {name}.")
+    if listing.kind.side == "lncrna" and (doubt := data.gene_table.doubt_of_kind(listing.name)):
+        texts.append(f"It is {doubt}.")
     if listing.related:
         texts.append(f"Links under {quote(listing.related, 3)} count as known.")
     return sentences(*texts)

@@ -84,6 +84,13 @@ def test_what_is_coding_today_is_not_offered_unless_it_is_a_reported_lncrna_with
     assert rows["status"].tolist() == ["not an lncRNA", "candidate", "not an lncRNA"]
 
 
+def test_a_question_about_a_coding_gene_is_told_so(human):
+    (note,) = shortlist(human, lncrna="GLOP1", model="degree").notes.values()
+    assert "It is listed as: gene with protein product." in note.opening
+    with pytest.raises(ValueError, match="It is listed as: gene with protein"):
+        shortlist(human, lncrna="FROP", model="degree")
+
+
 def test_a_list_of_symbols_without_kinds_adds_no_candidate(write):
     aliases = write("hgnc.csv", "symbol,alias_symbol\nZIB1,ANZIB\nFROP,\nGLOP1,\n")
     data = read_dataset(write("a.csv", "lncrna,disease\nANZIB,rot\n"), gene_aliases=aliases)
