@@ -71,6 +71,7 @@ def run_measured(
         shutil.rmtree(cache, ignore_errors=True)
     OUT.mkdir(exist_ok=True)
     environment = os.environ | {"PYTHONPATH": str(source), "SKLNC_CACHE": str(cache)}
+    environment["SKLNC_OFFLINE"] = "1"  # a download is not what is being timed
     command, peak, start = [sys.executable, *map(str, arguments)], 0, time.perf_counter()
     process = psutil.Popen(command, cwd=OUT, env=environment, stdout=subprocess.DEVNULL)
     while True:

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from _common import OUT, ROOT, beside_data, publish, run_measured
 
-from sklnc.datasets import make_dataset
+from sklnc.datasets import fetch_files, make_dataset
 
 FOLDER = OUT / "scale"
 SOURCES = {"0.1.0": FOLDER / "0.1.0", "now": ROOT}
@@ -43,6 +43,7 @@ def questions() -> pd.DataFrame:
         next(beside_data("raw", n).glob("*.xlsx")) for n in ("lncrnadisease_v2", "lnc2cancer_v3")
     ]
     two = [word for file in files for word in ("--associations", file)]
+    fetch_files("human")
     first, second = ("--disease", "gastric cancer"), ("--disease", "lung cancer")
     pair, rows = (*second, "--lncrna", "HCG11"), []
     for name, data, repeats in (("two databases", two, 5), ("human", ["--dataset", "human"], 1)):

@@ -77,7 +77,7 @@ results["ALS, the best of six settings"] = max(grid, key=lambda r: pooled_auc(y[
 rows = [(name, f"{s:.1f}", pooled_auc(y[is_test], scores)) for name, (s, scores) in results.items()]
 publish("top-lists", pd.DataFrame(rows, columns=["model", "seconds", "auc"]))
 
-human = fetch_human()
+human = fetch_human(papers=False)
 shares = {
     "20,000 x 2,000, links alone": share_kept(data),
     "8,000 x 800, with side tables and dates": share_kept(
