@@ -13,6 +13,8 @@ Seed: TypeAlias = int | np.random.RandomState | None
 Side: TypeAlias = Literal["lncrna", "disease"]
 
 SIDES: tuple[Side, Side] = ("lncrna", "disease")
+#: The optional texts of a report on an lncRNA and a disease.
+DETAILS = ["title", "direction", "method"]
 
 
 def other_side(side: Side) -> Side:

@@ -5,7 +5,7 @@ import hashlib
 import pandas as pd
 
 from sklnc._cache import kept
-from sklnc._utils import SIDES, count, quote
+from sklnc._utils import DETAILS, SIDES, count, quote
 from sklnc.datasets._dates import fill_years
 from sklnc.datasets._literature import Papers
 from sklnc.datasets._log import ReadLog
@@ -20,7 +20,6 @@ TITLE_WEIGHT = 0.5
 # So many titles take long enough to mine that the result is kept.
 _MANY_TITLES = 5_000
 _PAIR = list(SIDES)
-_DETAILS = ["title", "direction", "method"]
 
 
 def read_titles(
@@ -66,7 +65,7 @@ def to_evidence(
     links = links[~(is_title & links.duplicated([*_PAIR, "pmid"]))]
     facts = links[[*_PAIR, "source", "pmid"]].join(fill_years(links, log))
     evidence = facts.join(links.filter(like="_reported_as"))
-    details = links.filter(_DETAILS).astype(object).fillna("")
+    details = links.filter(DETAILS).astype(object).fillna("")
     evidence = evidence.join(details.loc[:, (details != "").any()])
     is_retracted = evidence["pmid"].isin(retracted_papers)
     if "weight" in links:

@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import SIDES, Side, count, other_side
+from sklnc._utils import DETAILS, SIDES, Side, count, other_side
 from sklnc.datasets import Dataset
 from sklnc.genome import fold_changes_of, tables_of
 from sklnc.graph import undated
 from sklnc.graph.linalg import cells_at
 
 _REPORT = ["source", "pmid", "year", "year_estimated"]
-_DETAILS = ["title", "direction", "method"]
 _MAX_NAMED, _MAX_FEATURES = 5, 3
 
 
@@ -132,7 +131,7 @@ def cite(pmid: object) -> str:
 def papers_on(data: Dataset, lncrnas: Iterable[str]) -> pd.DataFrame:
     """List the papers on some genes, on any disease or none, once each and the latest first."""
     tables = data.evidence, data.literature.mentions
-    columns = ["lncrna", "pmid", "year", "year_estimated", *_DETAILS]
+    columns = ["lncrna", "pmid", "year", "year_estimated", *DETAILS]
     names = set(lncrnas)
     papers = pd.concat(
         t[t["lncrna"].isin(names)].reindex(columns=columns).astype(object)
@@ -140,8 +139,8 @@ def papers_on(data: Dataset, lncrnas: Iterable[str]) -> pd.DataFrame:
         if t is not None
     )
     # Of a paper's reports, the fullest is kept.
-    papers = papers.dropna(subset="pmid").fillna(dict.fromkeys(_DETAILS, ""))
-    papers = papers.sort_values(["year", "pmid", *_DETAILS[::-1]], ascending=False)
+    papers = papers.dropna(subset="pmid").fillna(dict.fromkeys(DETAILS, ""))
+    papers = papers.sort_values(["year", "pmid", *DETAILS[::-1]], ascending=False)
     return papers.drop_duplicates(["lncrna", "pmid"], ignore_index=True)
 
 
@@ -151,7 +150,7 @@ def describe_paper(report: Mapping[str, Any]) -> str:
     text = report.get("source", "") if pd.isna(report["pmid"]) else cite(report["pmid"])
     text = f"{text} ({year})" if year else text
     title, direction, method = (
-        own if isinstance(own, str) else "" for own in map(report.get, _DETAILS)
+        own if isinstance(own, str) else "" for own in map(report.get, DETAILS)
     )
     if title:
         text += f": {title}"
@@ -205,7 +204,7 @@ def _reports(data: Dataset, retracted: bool) -> pd.DataFrame:
     if retracted:
         evidence = data.literature.retracted
         links = evidence[list(SIDES)].drop_duplicates().astype(object)
-    details = evidence.columns.intersection(_DETAILS)
+    details = evidence.columns.intersection(DETAILS)
     evidence = evidence.reindex(columns=[*SIDES, *spelt, *_REPORT, *details])
     reports = links.merge(evidence.astype(dict.fromkeys([*SIDES, *spelt], object)), how="left")
     return reports.fillna(dict(zip(spelt, (reports[side] for side in SIDES), strict=True))).assign(

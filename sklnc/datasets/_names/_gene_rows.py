@@ -106,7 +106,7 @@ class _RowReader:
         if found := next(filter(None, searches), None):
             return self._choose(found, "the symbol of several genes; give its Ensembl id")
         if found := catalogue.aliases.get(key):
-            found = self._lncrnas(found) or found
+            found = self.table.possible_lncrnas(found) or found
             match = self._choose(found, f"left alone: an alias of {', '.join(sorted(found))}")
             return match._replace(is_by_alias=True)
         return None
@@ -116,7 +116,7 @@ class _RowReader:
         names = [name for name in dict.fromkeys(names) if not self._is_withdrawn(name)] or names
         if len(names) == 1:
             return self._as_lncrna(names[0])
-        return _Match(note=doubt) if self._lncrnas(names) else _Match(names[0])
+        return _Match(note=doubt) if self.table.possible_lncrnas(names) else _Match(names[0])
 
     def _as_lncrna(self, name: str) -> _Match:
         """Take a pseudogene's symbol for the lncRNA that the annotation has under it."""
@@ -128,17 +128,13 @@ class _RowReader:
     def _one_of_several(self, parts: list[str]) -> _Match:
         """Let a probe of several genes count for the one lncRNA among them."""
         genes = {self._by_name(part).gene: part for part in parts}
-        lncrnas = self._lncrnas([gene for gene in genes if gene])
+        lncrnas = self.table.possible_lncrnas(filter(None, genes))
         if len(lncrnas) > 1:
             return _Match(note=f"it measures several lncRNAs: {', '.join(lncrnas)}")
         if not (gene := next(iter(lncrnas or filter(None, genes)), "")):
             return _Match()
         others = ", ".join(part for name, part in genes.items() if name != gene)
         return _Match(gene, f"it also measures {others}" if others else "")
-
-    def _lncrnas(self, names: list[str]) -> list[str]:
-        kinds = GeneKind.LNCRNA, GeneKind.UNKNOWN
-        return [name for name in names if self.genes[name].kind in kinds]
 
     def _is_withdrawn(self, name: str) -> bool:
         gene = self.genes[name]

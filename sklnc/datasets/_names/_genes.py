@@ -61,6 +61,10 @@ class GeneTable(Resolver):
             return f"listed as: {self.genes[name].description}"
         return ""
 
+    def possible_lncrnas(self, names: Iterable[str]) -> list[str]:
+        """Keep those of some genes that are lncRNAs today, or of no known kind."""
+        return self._of_kind(names, GeneKind.LNCRNA, GeneKind.UNKNOWN)
+
     def in_the_past(self) -> "GeneTable":
         """Return the table with the kinds of any former annotation, as a backtest must have it."""
         past = copy(self)
@@ -150,7 +154,7 @@ class GeneTable(Resolver):
         old = [gene for release in catalogue.old_symbols for gene in release.get(key, ())]
         searches = (
             self._of_kind(named, GeneKind.LNCRNA, GeneKind.UNKNOWN, GeneKind.IF_REPORTED),
-            self._of_kind(symbols, GeneKind.LNCRNA, GeneKind.UNKNOWN),
+            self.possible_lncrnas(symbols),
             named,
             self.by_id(key),
             self._of_kind(symbols, GeneKind.IF_REPORTED),
@@ -167,7 +171,7 @@ class GeneTable(Resolver):
         """Say why a name is kept as it is, though the table has it under other genes."""
         aliased = self.catalogue.aliases.get(self.key(name), [])
         if name in self.genes:
-            lncrnas = self._of_kind(aliased, GeneKind.LNCRNA, GeneKind.UNKNOWN)
+            lncrnas = self.possible_lncrnas(aliased)
             others = ", ".join(sorted(set(lncrnas) - {name}))
             return others and f"kept as the preferred name it is, though also an alias of {others}"
         if found := self.meanings(name):
@@ -196,7 +200,7 @@ class GeneTable(Resolver):
         catalogue, aliased = self.catalogue, defaultdict(set)
         indexes: list[Index] = [catalogue.previous, catalogue.aliases, *catalogue.old_symbols]
         for alias, names in (entry for index in indexes for entry in index.items()):
-            for name in self._of_kind(names, GeneKind.LNCRNA, GeneKind.UNKNOWN):
+            for name in self.possible_lncrnas(names):
                 aliased[_stem(alias)].add(_stem(name))
         return aliased
 

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from sklnc._utils import SIDES, count, quote
+from sklnc._utils import DETAILS, SIDES, count, quote
 from sklnc.datasets._tables import _rows as rows
 from sklnc.datasets._tables._columns import (
     SAMPLED_ROWS,
@@ -21,7 +21,7 @@ from sklnc.datasets._tables._columns import (
 from sklnc.datasets._tables._files import File
 from sklnc.datasets._tables._headers import WORDS, header_key, is_title, locate, share_like
 from sklnc.datasets._tables._matrix import count_matrix_columns, find_matrix, is_turned
-from sklnc.datasets._tables._papers import DETAILS, with_details, with_papers
+from sklnc.datasets._tables._papers import with_details, with_papers
 from sklnc.datasets._tables._sheets import Sheet, read_sheets
 
 _EVIDENCE = ["linked", "source", "pmid", "year", "has_year", "row"]

@@ -6,14 +6,12 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from sklnc._utils import DETAILS
 from sklnc.datasets._dates import without_slips
 from sklnc.datasets._tables._columns import each_distinct
 from sklnc.datasets._tables._headers import header_key
 from sklnc.datasets._tables._rows import NO_VALUE, is_blank
 from sklnc.datasets._tables._sheets import Sheet
-
-#: The optional texts of a report on an lncRNA and a disease.
-DETAILS = ["title", "direction", "method"]
 
 # The whole phrase must match: "Regulation [up-regulates EZH2]" is about another gene.
 _DIRECTION = re.compile(
